@@ -35,7 +35,7 @@ class PageMaker:
         version = current_version(database).version
         self.writer = Writer(database, version)
         self._random = np.random.default_rng(self.writer.last_fetch)
-        self._terms = [term for term in load_topic(database, version).terms if term.is_strong and term.iri]
+        self._terms = [term for term in load_topic(database, version).terms if term.is_strong]
         lines = [line.split() for line in package_file("jieba", "dict.txt").read_text("utf-8").splitlines()]
         counts = np.array([int(line[1]) for line in lines], float)
         self._words = np.array([*(line[0] for line in lines), *OTHER_WORDS], object)
@@ -73,7 +73,7 @@ class PageMaker:
         title = terms[0].term * on_topic + "".join(words[:8]).replace("\n", "")
         relevance = round((on_topic + random.random()) / 2, 4)
         matches = [Match(term.term, term.concept, term.weight, {"body": 3}) for term in terms]
-        concepts = list(dict.fromkeys(term.concept for term in terms))
+        concepts = list(dict.fromkeys(term.concept for term in terms if term.iri))
         return Document(url, title, "".join(words[8:])), Score(relevance, relevance, matches, concepts)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semcrawl.api.arguments import Location, opened
 from semcrawl.errors import InputError
-from semcrawl.store.concepts import index_mentions
+from semcrawl.store.mentions import index_mentions
 from semcrawl.store.pages import PageFilter, snapshot
 from semcrawl.store.search.hits import Hit, SearchResults, find_hits
 from semcrawl.store.search.index import Progress, catch_up, open_index
@@ -35,6 +35,8 @@ def search(
         raise InputError("A search's limit and offset cannot be negative.")
     with opened(folder) as database, open_index(Path(folder)) as index:
         unindexed = catch_up(database, index, wait, progress)
+        if wait == inf and (widen or which.concept):
+            index_mentions(database, current_version(database).version)
         with snapshot(database):
             return find_hits(database, index, query, which, widen, slice(offset, offset + limit), unindexed)
 

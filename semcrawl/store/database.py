@@ -62,7 +62,7 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _create_tables(database: sqlite3.Connection) -> None:
-    schema = "".join(path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.sql")))
+    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
     database.executescript(
         f"PRAGMA page_size = {PAGE_SIZE}; BEGIN; {schema}"
         f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"

@@ -7,9 +7,10 @@ import numpy as np
 
 from semcrawl.outcomes import FETCHED
 from semcrawl.store.arrays import read_columns
-from semcrawl.store.concepts import any_of, read_mentions, read_vocabulary
 from semcrawl.store.history import sql_list
+from semcrawl.store.mentions import any_of, read_mentions
 from semcrawl.store.pages import ALL_PAGES, PageFilter, filter_sql
+from semcrawl.store.vocabulary import read_vocabulary
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,10 @@ from typing import Any, Literal
 
 from semcrawl.errors import InputError
 from semcrawl.records import Match, PageKind
-from semcrawl.store.concepts import any_of, read_mentions, read_vocabulary
+from semcrawl.store.mentions import any_of, read_mentions
 from semcrawl.store.parts import later_texts
 from semcrawl.store.topics import current_version, parse_matches
+from semcrawl.store.vocabulary import read_vocabulary
 from semcrawl.urls import host_of, seed_url
 
 Order = Literal["best", "fetched", "newest"]

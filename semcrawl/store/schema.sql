@@ -93,3 +93,84 @@ CREATE TABLE scores (
 -- What hosts have asked of us, so that it still holds after a resume.
 CREATE TABLE robots (origin TEXT PRIMARY KEY, fetched_at REAL NOT NULL, body BLOB NOT NULL);
 CREATE TABLE pauses (host TEXT PRIMARY KEY, until REAL NOT NULL) WITHOUT ROWID;
+
+-- What refreshes have seen of each page. The three sums fade with time: see semcrawl.engine.refresh.rates.
+CREATE TABLE watches (
+    url_id INTEGER PRIMARY KEY,
+    seen_at REAL NOT NULL, -- when it last answered with its content, or with "not modified"
+    days REAL NOT NULL, -- for which it has been watched
+    changes REAL NOT NULL, -- of its main text or main links
+    finds REAL NOT NULL, -- new pages on the topic that it led to
+    etag TEXT,
+    last_modified TEXT
+);
+
+-- Links that a refresh was the first to see, while they wait to be followed.
+CREATE TABLE new_links (url_id INTEGER PRIMARY KEY, chance REAL NOT NULL); -- of being on the topic
+
+-- Random samples of the documents, each as it was drawn.
+CREATE TABLE samples (
+    id INTEGER PRIMARY KEY,
+    created_at REAL NOT NULL,
+    source TEXT NOT NULL, -- kept or fetched
+    filter TEXT NOT NULL, -- JSON: the PageFilter that gave the population
+    seed INTEGER NOT NULL,
+    version INTEGER NOT NULL, -- of the topic
+    threshold REAL NOT NULL,
+    strata TEXT NOT NULL, -- JSON: [lowest relevance, population, drawn]; drawn / population is a page's probability
+    frame BLOB NOT NULL -- the population: a URL id and a stratum for each page, as little-endian 32-bit integers
+);
+CREATE TABLE sample_pages (
+    sample_id INTEGER NOT NULL,
+    position INTEGER NOT NULL, -- a random order, so that the first so many are a random sample too
+    url_id INTEGER NOT NULL,
+    fetch_id INTEGER NOT NULL,
+    key TEXT NOT NULL, -- the id in a sheet: the same wherever the URL and text are the same
+    labelled_before INTEGER NOT NULL, -- 1 if it had a label when it was drawn
+    PRIMARY KEY (sample_id, position)
+) WITHOUT ROWID;
+
+-- One verdict a judge and fetch. The judge '' holds the rulings that settle disagreements.
+CREATE TABLE labels (
+    fetch_id INTEGER NOT NULL,
+    judge TEXT NOT NULL,
+    verdict TEXT NOT NULL, -- relevant, irrelevant or unsure
+    purpose TEXT NOT NULL, -- measuring, until a tool has used it for tuning
+    version INTEGER NOT NULL, -- the topic's, when the page was first given a label by this judge
+    labelled_at REAL NOT NULL,
+    PRIMARY KEY (fetch_id, judge)
+) WITHOUT ROWID;
+
+-- Each judge's last word on each page. A label holds for later fetches of its URL while the text stays the same.
+CREATE VIEW page_labels AS
+    SELECT pages.url_id, pages.fetch_id, judge, verdict, purpose, version, max(labelled_at) AS labelled_at
+    FROM labels
+    CROSS JOIN fetches ON fetches.id = labels.fetch_id
+    CROSS JOIN pages ON pages.url_id = fetches.url_id
+    CROSS JOIN documents AS judged ON judged.fetch_id = labels.fetch_id
+    CROSS JOIN documents AS latest ON latest.fetch_id = pages.fetch_id AND latest.fingerprint = judged.fingerprint
+    GROUP BY pages.url_id, judge;
+
+-- One verdict a page: the ruling, or what all judges said. Until a disagreement is settled, the page is unsure.
+CREATE VIEW settled_labels AS
+    SELECT url_id, fetch_id,
+           coalesce(max(iif(judge = '', verdict, NULL)), iif(count(DISTINCT verdict) = 1, max(verdict), 'unsure'))
+               AS verdict,
+           count(DISTINCT verdict) > 1 AND min(judge) != '' AS disputed,
+           max(purpose = 'tuning') AS tuning,
+           min(version) AS version
+    FROM page_labels GROUP BY url_id;
+
+-- An index of `scores`, filled lazily and for the current topic alone: see semcrawl.store.mentions.
+CREATE TABLE mentions (
+    version INTEGER NOT NULL,
+    concept TEXT NOT NULL, -- its label; or '= ' and a term that names no concept
+    stretch INTEGER NOT NULL, -- a range of fetch ids, so that no row grows without bound
+    fetches TEXT NOT NULL, -- ids, with commas
+    PRIMARY KEY (version, concept, stretch)
+) WITHOUT ROWID;
+CREATE TABLE mentions_reach (version INTEGER PRIMARY KEY, last_fetch INTEGER NOT NULL);
+
+-- Leads from a mention, or a search hit, to its page.
+CREATE INDEX pages_by_fetch ON pages (fetch_id);
+CREATE INDEX list_documents ON documents (fetch_id) WHERE kind = 'list';

@@ -9,7 +9,7 @@ from semcrawl.api.labelling import set_label
 from semcrawl.api.results import pages
 from semcrawl.api.searching import update_index
 from semcrawl.errors import InputError
-from semcrawl.store import concepts
+from semcrawl.store import mentions
 from semcrawl.store.pages import PageFilter
 from semcrawl.store.sites import hubs_and_authorities
 
@@ -20,7 +20,7 @@ def chosen(stored, **conditions):
 
 @pytest.mark.parametrize("indexed_after", [(), (1,), (0, 1, 3)])
 def test_concepts_take_in_narrower_ones_however_far_the_index_has_come(stored, monkeypatch, indexed_after):
-    monkeypatch.setattr(concepts, "BATCH", 1)
+    monkeypatch.setattr(mentions, "BATCH", 1)
     for number, words in enumerate([["昆曲"], ["昆曲", "京剧"], ["书法"], ["戏曲"]]):
         stored.add_about(*words)
         if number in indexed_after:

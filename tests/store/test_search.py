@@ -1,6 +1,9 @@
+import itertools
 import random
 import shutil
 import sqlite3
+import string
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,8 +11,10 @@ import pytest
 
 from semcrawl.api.searching import search, update_index
 from semcrawl.errors import StoreError
+from semcrawl.store import mentions
 from semcrawl.store.pages import PageFilter
-from semcrawl.store.search import ranking
+from semcrawl.store.search import index, ranking
+from semcrawl.store.search.tokens import indexed_form
 from tests.store.stored_crawl import StoredCrawl
 
 TEXTS = [
@@ -114,7 +119,9 @@ def test_pagerank_decides_between_equal_pages(stored):
     assert found(stored.folder, "园林") == [1, 0]
 
 
-def test_widening_adds_narrower_concepts_and_synonyms_after_the_word_itself(stored):
+@pytest.mark.parametrize("batch", [1, 3, 1000])
+def test_widening_adds_narrower_concepts_and_synonyms_after_the_word_itself(stored, monkeypatch, batch):
+    monkeypatch.setattr(mentions, "BATCH", batch)
     kunqu, _, cutting = stored.add_about("昆剧"), stored.add_about("书法"), stored.add("", "贴窗花纸过年")
     opera = stored.add("", "顺便提到戏曲")
     assert found(stored.folder, "戏曲") == found(stored.folder, '"戏曲"', widen=True) == [opera]
@@ -162,6 +169,22 @@ def test_another_crawls_index_is_made_again(stored, tmp_path):
     shutil.copy(other.folder / "search.sqlite", stored.folder)
     page = stored.add("", "园林")
     assert (found(stored.folder, "石窟"), found(stored.folder, "园林")) == ([], [page])
+
+
+def test_the_method_changes_with_the_tokens():
+    endings = ("".join(letters) for length in range(5) for letters in itertools.product("acehisxyz", repeat=length))
+    words = [start + ending for ending in endings for start in ("", "b", "word")]
+    tokens = indexed_form(" ".join([*TEXTS, *words, string.printable, "ひらがな 한글 Ελλάς Русь 〇𠀀 ing ed's"]))
+    assert (index.METHOD, zlib.crc32(tokens.encode())) == (3, 1426740924), "raise METHOD, and put both new numbers here"
+
+
+def test_an_index_of_another_method_is_made_again(stored):
+    page = stored.add("", "园林")
+    with closing(sqlite3.connect(stored.folder / "search.sqlite")) as old, old:
+        old.execute("CREATE VIRTUAL TABLE words USING fts5(other)")
+        old.execute("INSERT INTO words (rowid, other) VALUES (1, '石 窟')")
+    assert search(stored.folder, "石窟", wait=0).hits == []
+    assert found(stored.folder, "园林") == [page]
 
 
 def test_a_damaged_index_names_its_cure(stored):

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from semcrawl.records import PageKind
 from semcrawl.store.arrays import Integers
-from semcrawl.store.concepts import read_vocabulary
 from semcrawl.store.pages import Page, PageFilter, filter_sql, read_page
 from semcrawl.store.search.chance import chance_places
 from semcrawl.store.search.query import Wanted, in_words, parse_query, widened
 from semcrawl.store.search.ranking import rank
 from semcrawl.store.search.snippets import Span, find_spans, snippet
 from semcrawl.store.search.tokens import Phrase, phrases_pattern, units
+from semcrawl.store.vocabulary import read_vocabulary
 from semcrawl.text import fold
 from semcrawl.topic.terms import Term, spelling
 
@@ -91,7 +91,7 @@ def _whole_text(page: Page) -> str:
 def _hit(page: Page, score: float, typed: list[Phrase], others: list[Term]) -> Hit:
     folded = fold(_whole_text(page))
     matched = {match.term for match in page.matches}  # of the first part alone
-    likely = (other.term for other in others if other.term in matched or page.parts or not other.iri)
+    likely = (other.term for other in others if other.term in matched or page.parts)
     present = [phrase for other in likely if spelling(other) in folded and (phrase := tuple(units(other)))]
     every_form = phrases_pattern(typed + present)
     passage, spans = snippet(page.text, phrases_pattern(typed), every_form)

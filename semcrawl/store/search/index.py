@@ -11,20 +11,21 @@ from semcrawl.errors import StoreError
 from semcrawl.store.search.tokens import indexed_form
 
 INDEX_NAME = "search.sqlite"
-METHOD = 2  # raise it whenever the same text would give other tokens, so that indexes are made again
+METHOD = 3  # raise it whenever the tables or the tokens of a text change, so that indexes are made again
 BATCH_SECONDS = 1.0  # a transaction; shorter ones leave more pieces to merge
 BUSY_SECONDS = 0.05  # then a search looks again whether another process has done its work
 LONGEST_TEXT = 5_000_000  # characters indexed of one page, which bounds memory
+PENDING_BYTES = 1 << 25  # holds a whole batch, which is then written as one piece
 MAPPED_BYTES = 1 << 30  # a phrase of common characters reads megabytes, which is quicker without copying
 
-_SCHEMA = """
-    PRAGMA journal_mode = WAL;
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS reach (method INTEGER, last_fetch INTEGER, fetched_at REAL);
-    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, text, content='', tokenize="ascii tokenchars '_'");
-    INSERT INTO words (words, rank) VALUES ('hashsize', 33554432);
-    COMMIT;
-"""
+_FTS = """content='', tokenize="ascii tokenchars '_'" """
+_TABLES = {
+    "reach": "TABLE reach (last_fetch INTEGER, fetched_at REAL)",
+    # Matches in the first column are stored without its number, which saves a quarter of the file.
+    "words": f"VIRTUAL TABLE words USING fts5(text, title, {_FTS})",
+    # To ask `words` for titles alone would read every match in the texts too.
+    "titles": f"VIRTUAL TABLE titles USING fts5(title, {_FTS})",
+}
 
 Progress = Callable[[int, int], None]  # pages done, and pages to do in all
 
@@ -34,8 +35,8 @@ def open_index(folder: Path) -> Iterator[sqlite3.Connection]:
     path = folder / INDEX_NAME
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as index:
-            if not index.execute("SELECT 1 FROM sqlite_schema").fetchone():
-                index.executescript(_SCHEMA)
+            while not _is_current(index):
+                _renew(index)
             index.execute("PRAGMA synchronous = NORMAL")
             index.execute(f"PRAGMA mmap_size = {MAPPED_BYTES}")
             yield index
@@ -44,6 +45,26 @@ def open_index(folder: Path) -> Iterator[sqlite3.Connection]:
             f"The search index {path} cannot be used ({error}). "
             "Check the disk's free space, or delete that file: it is made again from the crawl."
         ) from error
+
+
+def _is_current(index: sqlite3.Connection) -> bool:
+    return bool(index.execute("PRAGMA user_version").fetchone()[0] == METHOD)
+
+
+def _renew(index: sqlite3.Connection) -> None:
+    index.execute("PRAGMA journal_mode = WAL")
+    if _begin_writing(index):
+        with index:
+            if not _is_current(index):  # another search may have been quicker
+                _empty(index)
+
+
+def _empty(index: sqlite3.Connection) -> None:
+    for name, definition in _TABLES.items():
+        index.execute(f"DROP TABLE IF EXISTS {name}")
+        index.execute(f"CREATE {definition}")
+    index.execute("INSERT INTO words (words, rank) VALUES ('hashsize', ?)", [PENDING_BYTES])
+    index.execute(f"PRAGMA user_version = {METHOD}")
 
 
 def catch_up(
@@ -81,24 +102,25 @@ def _begin_writing(index: sqlite3.Connection) -> bool:
 
 
 def _reach(database: sqlite3.Connection, index: sqlite3.Connection) -> int:
-    """The last fetch indexed, or 0 if the index was made for another crawl or by another method."""
-    method, last_fetch, fetched_at = index.execute("SELECT * FROM reach").fetchone() or (None, 0, None)
+    """The last fetch indexed, or 0 if the index was made for another crawl."""
+    last_fetch, fetched_at = index.execute("SELECT * FROM reach").fetchone() or (0, None)
     same = database.execute("SELECT 1 FROM fetches WHERE id = ? AND fetched_at = ?", [last_fetch, fetched_at])
-    return int(last_fetch) if same.fetchone() and method == METHOD else 0
+    return int(last_fetch) if same.fetchone() else 0
 
 
 def _add_batch(database: sqlite3.Connection, index: sqlite3.Connection, deadline: float) -> None:
     reach = _reach(database, index)
     if not reach:
-        index.execute("INSERT INTO words (words) VALUES ('delete-all')")
+        _empty(index)
     query = """SELECT fetch_id, title, coalesce(text, '') FROM documents LEFT JOIN texts USING (fetch_id)
                WHERE fetch_id > ? ORDER BY fetch_id"""
     with closing(database.execute(query, [reach])) as rows:
         for reach, title, text in rows:
             tokens = indexed_form(title), indexed_form(text[:LONGEST_TEXT])
             index.execute("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", [reach, *tokens])
+            index.execute("INSERT INTO titles (rowid, title) VALUES (?, ?)", [reach, tokens[0]])
             if time.monotonic() >= deadline:
                 break
     (fetched_at,) = database.execute("SELECT fetched_at FROM fetches WHERE id = ?", [reach]).fetchone()
     index.execute("DELETE FROM reach")
-    index.execute("INSERT INTO reach VALUES (?, ?, ?)", [METHOD, reach, fetched_at])
+    index.execute("INSERT INTO reach VALUES (?, ?)", [reach, fetched_at])

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from semcrawl.store.concepts import Vocabulary
 from semcrawl.store.search.tokens import Phrase, match_expression, units
+from semcrawl.store.vocabulary import Vocabulary
 from semcrawl.text import HAN, fold, segment
 from semcrawl.topic.terms import Term, spelling
 

@@ -2,17 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
 from functools import cache, partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.store.arrays import Integers, read_columns
-from semcrawl.store.concepts import any_of, read_mentions
+from semcrawl.store.mentions import any_of, key_of, read_mentions
 from semcrawl.store.pages import ALL_PAGES, PageFilter, filter_sql
 from semcrawl.store.search.query import Wanted, typed_expression
-from semcrawl.store.search.tokens import match_expression, units
+from semcrawl.store.search.tokens import match_expression
 from semcrawl.store.topics import current_version
 
 # What a page can gain. The words as typed outweigh relevance and PageRank together, so widening only adds to the end.
@@ -34,21 +33,20 @@ def rank(
     """The fetch of each matching page, best first, and its score."""
     owners = _Owners(database, which)
     typed = typed_expression(query)
-    matching = cache(partial(_matching, index))
+    matching = cache(partial(_matching, index, "words"))
     matches = exact = matching(typed)
     if any(wanted.others for wanted in query):
-        matches = reduce(
-            partial(np.intersect1d, assume_unique=True), (_in_any_form(database, matching, wanted) for wanted in query)
-        )
+        forms = (_in_any_form(database, matching(match_expression(wanted.phrase)), wanted) for wanted in query)
+        matches = reduce(partial(np.intersect1d, assume_unique=True), forms)
     fetches, scores = _standing(database, owners.of(matches), which)
     scores += AS_TYPED * np.isin(fetches, owners.of(exact))
-    scores += IN_TITLE * np.isin(fetches, matching(f"title: ({typed})"))
+    scores += IN_TITLE * np.isin(fetches, _matching(index, "titles", typed))
 
     promising = fetches[np.lexsort((fetches, -scores))[:BM25_PAGES]]
     scored = exact[np.isin(owners.of(exact), promising)]
     if len(scored) and len(exact) <= COMMON_MATCHES:
         rows = index.execute(
-            """SELECT rowid, -bm25(words, ?, 1) FROM words
+            """SELECT rowid, -bm25(words, 1, ?) FROM words
                WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))""",
             [TITLE_WEIGHT, typed, json.dumps(scored.tolist())],
         ).fetchall()
@@ -78,17 +76,14 @@ class _Owners:
         return np.where(fetches < len(self._firsts), self._firsts.take(fetches, mode="clip"), fetches)
 
 
-def _matching(index: sqlite3.Connection, expression: str) -> Integers:
-    return read_columns(index, ["rowid"], "words WHERE words MATCH :expression", {"expression": expression})[0]
+def _matching(index: sqlite3.Connection, table: str, expression: str) -> Integers:
+    return read_columns(index, ["rowid"], f"{table} WHERE {table} MATCH :expression", {"expression": expression})[0]
 
 
-def _in_any_form(database: sqlite3.Connection, matching: Callable[[str], Integers], wanted: Wanted) -> Integers:
-    """A branch may have a thousand names, so its pages come from the scores, where they were found already."""
-    concepts = {term.concept for term in wanted.others if term.iri}
-    found = list(read_mentions(database, current_version(database).version, concepts).values()) if concepts else []
-    phrases = [wanted.phrase, *(tuple(units(term.term)) for term in wanted.others if not term.iri)]
-    found += [matching(match_expression(phrase)) for phrase in phrases]
-    return np.flatnonzero(any_of(found))
+def _in_any_form(database: sqlite3.Connection, as_typed: Integers, wanted: Wanted) -> Integers:
+    """A word may have a thousand other forms, so their pages come from the scores, where they were found already."""
+    found = read_mentions(database, current_version(database).version, set(map(key_of, wanted.others)))
+    return np.flatnonzero(any_of([as_typed, *found.values()]))
 
 
 def _standing(
