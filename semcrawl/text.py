@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 
 _BASIC_PLANE = 0x10000  # only these characters fold
+_SHORT = 40  # characters; on less, NumPy's set-up costs more than its speed saves
 _CASED = (range(0x41, 0x530), range(0x1E00, 0x2000))  # Latin, Greek and Cyrillic
 _VARIANT_FORMS = (range(0x2000, 0x200B), range(0x2160, 0x2180), range(0x2F00, 0x3001), range(0xFF01, 0xFF5F))
 _IDEOGRAPHS = (range(0x3400, 0xA000), range(0xF900, 0xFB00))
@@ -22,6 +23,8 @@ def fold(text: str) -> str:
     """The text in simplified characters, half-width forms and lower case. Every character keeps its offset."""
     if text.isascii():
         return text.lower()
+    if len(text) < _SHORT:
+        return text.translate(_changes())
     return _text(code_points(text))
 
 
@@ -73,6 +76,12 @@ def _fold_table() -> NDArray[np.uint32]:
     for _ in range(2):  # Ａ gives A, which gives a
         basic[:] = table[basic]
     return table
+
+
+@cache
+def _changes() -> dict[int, int]:
+    changed = np.flatnonzero(_fold_table()[:_BASIC_PLANE] != np.arange(_BASIC_PLANE))
+    return dict(zip(changed.tolist(), _fold_table()[changed].tolist(), strict=True))
 
 
 @cache

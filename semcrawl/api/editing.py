@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -154,19 +153,15 @@ def _edited(settings: TopicSettings, edits: Iterable[Edit]) -> Refinements:
     for edit in edits:
         # A keyword becomes a concept once it is given an alias, a weight or something to stand under it.
         for name in (getattr(edit, "concept", None), getattr(edit, "under", None)):
-            if name and (keyword := keywords.get(spelling(name))):
-                concepts = refine(ontology, refinements).concepts.values()
-                if not any(spelling(known) == spelling(name) for concept in concepts for known in concept.names):
-                    refinements = apply_edits(ontology, refinements, AddConcept(keyword))
+            if name and (keyword := keywords.get(spelling(name))) and not refine(ontology, refinements).named(name):
+                refinements = apply_edits(ontology, refinements, AddConcept(keyword))
         refinements = apply_edits(ontology, refinements, edit)
     return refinements
 
 
 def _built(settings: TopicSettings, refinements: Refinements) -> Topic:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, settings.refinements.name if settings.refinements else "refinements.ttl")
-        write_refinements(refinements, path)
-        return build_topic(settings.model_copy(update={"refinements": path}))
+    source = settings.refinements.name if settings.refinements else "refinements.ttl"
+    return build_topic(settings, refine(load_ontology(settings.ontologies), refinements, source))
 
 
 def terms_missing(topic: Topic, other: Topic) -> list[str]:

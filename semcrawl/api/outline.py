@@ -12,13 +12,12 @@ from semcrawl.store.documents import pages_by_term
 from semcrawl.store.topics import current_version, load_topic
 from semcrawl.text import HAN
 from semcrawl.topic import Term, Topic
+from semcrawl.topic.dictionary import EVERYDAY
 from semcrawl.topic.lexicon import Lexicon, load_lexicon
 from semcrawl.topic.ontology.model import reachable
 from semcrawl.topic.terms import spelling
 
 __all__ = ["ConceptNode", "Doubt", "Outline", "outline_topic"]
-
-EVERYDAY = 6000  # a word this frequent in jieba's dictionary, as 比赛 is, turns up on pages about anything
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,7 @@ from pathlib import Path
 from semcrawl.errors import InputError
 from semcrawl.settings import TopicSettings
 from semcrawl.text import HAN
-from semcrawl.topic.clues import find_clues
-from semcrawl.topic.dictionary import frequency
+from semcrawl.topic.dictionary import EVERYDAY, frequency
 from semcrawl.topic.expansion import lexicon_terms
 from semcrawl.topic.lexicon import load_lexicon
 from semcrawl.topic.matching import Matcher
@@ -19,14 +18,16 @@ from semcrawl.topic.spreading import ontology_terms
 from semcrawl.topic.terms import Term, merge, spelling
 from semcrawl.topic.vectors import load_vectors, vector_terms
 
-EVERYDAY = 6000  # the frequency of 比赛; commoner words are doubted no further, or they could never carry a page
 FEW = 0.1  # if more of an ontology's names are everyday words, they are what the topic is about
 HIDING = 0.5  # a longer term is more telling than the keyword inside it, unless it is this much lighter
 
 
-def build_topic(settings: TopicSettings) -> Topic:
-    """Reads the topic's files and expands its terms. Raises InputError for a bad file or an unknown concept."""
-    ontology = load_ontology(settings.ontologies, settings.refinements)
+def build_topic(settings: TopicSettings, ontology: Ontology | None = None) -> Topic:
+    """Reads the topic's files and expands its terms. Raises InputError for a bad file or an unknown concept.
+
+    An `ontology` stands in the place of the settings' ontologies and refinements, to try edits that are not saved.
+    """
+    ontology = ontology or load_ontology(settings.ontologies, settings.refinements)
     vetoes, weakened = (set(map(spelling, words)) for words in (ontology.vetoes, ontology.weakened))
 
     def allowed(terms: Iterator[Term]) -> list[Term]:
@@ -54,7 +55,6 @@ def build_topic(settings: TopicSettings) -> Topic:
         ontology=ontology,
         notes=(*ontology.notes, *_conflicts(settings, vetoes), *_everyday_note(everyday)),
         inputs=tuple((path.name, _sha256(path)) for path in files),
-        clues=find_clues(terms),
     )
 
 
@@ -120,15 +120,15 @@ def _frequency(term: Term) -> int:
         return 0
     word = spelling(term.term)
     if HAN.search(word):
-        return min(frequency(word), EVERYDAY)
+        return min(frequency(word), EVERYDAY)  # doubted any further, a word could never carry a page
     # There is no table for English. Phrases and abbreviations are rare, and any other word may be an everyday one.
     return EVERYDAY if word.isalpha() and not term.term.isupper() else 0
 
 
 def _conflicts(settings: TopicSettings, vetoes: set[str]) -> Iterator[str]:
     excluded = {spelling(word) for word in settings.exclude}
+    if vetoed := [word for word in settings.keywords if spelling(word) in vetoes]:
+        yield f"Keywords that are vetoed in the refinements, and so not used: {'、'.join(vetoed)}."
     for word in settings.keywords:
-        if spelling(word) in vetoes:
-            yield f"The keyword “{word}” is vetoed in the refinements, so it is not used."
-        elif spelling(word) in excluded:
+        if spelling(word) in excluded - vetoes:
             yield f"“{word}” is both a keyword and excluded, so it counts against a page."

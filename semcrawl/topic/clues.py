@@ -1,14 +1,12 @@
-"""What hints at a topic without being one of its terms: parts of terms, and their pinyin."""
+"""The parts of a topic's terms that hint at it: Chinese characters and pairs of them, and English stems."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
 from semcrawl.text import HAN
 from semcrawl.topic.dictionary import character_shares
 from semcrawl.topic.terms import Term, spelling
-from semcrawl.topic.url_terms import pinyin_forms
 from semcrawl.topic.word_forms import stem
 
 EVEN_LIFT = 20  # a character this many times commoner in the terms than in the dictionary is worth a half
@@ -17,18 +15,14 @@ KEYWORD_SHARE = 0.2  # of the say in what is distinctive: ten words are too few 
 STEM = 0.8  # astronomer says nearly as much as astronomy
 FAINTEST = 0.1  # below it, a piece is noise
 
-
-@dataclass(frozen=True, slots=True)
-class Clues:
-    pieces: dict[str, float]  # Chinese characters and pairs of them, and English stems, with weights in (0, 1]
-    pinyin: dict[str, float]
+_PAIRS = re.compile(f"(?=({HAN.pattern}{{2}}))")  # overlapping
 
 
-def find_clues(terms: Sequence[Term]) -> Clues:
-    strong = [term for term in terms if term.is_strong]
-    in_text = [term for term in strong if term.fields != ("url",)]
+def find_clues(terms: Sequence[Term]) -> dict[str, float]:
+    """Each with a weight in (0, 1]."""
+    in_text = [term for term in terms if term.is_strong and term.fields != ("url",)]
     pieces = _stems(in_text) | _distinctive(in_text)
-    return Clues({piece: round(w, 3) for piece, w in pieces.items() if w >= FAINTEST}, pinyin_forms(strong))
+    return {piece: round(weight, 3) for piece, weight in pieces.items() if weight >= FAINTEST}
 
 
 def _stems(terms: Sequence[Term]) -> dict[str, float]:
@@ -43,11 +37,12 @@ def _distinctive(terms: Sequence[Term]) -> dict[str, float]:
         group = [term for term in terms if (term.source == "keyword") == is_keyword] or terms
         total = sum(term.weight for term in group)
         for term in group:
-            chars = HAN.findall(word := spelling(term.term))
-            pairs = [pair for a, b in pairwise(chars) if (pair := a + b) in word and pair != word]
-            for piece in dict.fromkeys(chars + pairs):
-                mass[piece] += say * term.weight / total
+            word, share = spelling(term.term), say * term.weight / total
+            if not word.isascii():
+                pairs = [pair for pair in _PAIRS.findall(word) if pair != word]
+                for piece in dict.fromkeys(HAN.findall(word) + pairs):
+                    mass[piece] += share
     shares = character_shares(set("".join(mass))) if mass else {}
     # A pair is several times rarer than its rarer character.
-    usual = {piece: min(shares[char] for char in piece) / len(piece) ** 2 for piece in mass}
+    usual = {piece: min(shares[piece[0]], shares[piece[-1]]) / len(piece) ** 2 for piece in mass}
     return {piece: m / (m + EVEN_SHARE + EVEN_LIFT * usual[piece]) for piece, m in mass.items()}

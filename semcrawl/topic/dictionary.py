@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 TOTAL_FREQUENCY = 60_101_967  # the sum over the dictionary, which a test checks
+EVERYDAY = 6000  # the frequency of 比赛: such a word turns up on pages about anything
 _KEY_BYTES = 6  # two Han characters in UTF-8
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from semcrawl.topic.lexicon import Lexicon, Sense
+from semcrawl.topic.lexicon import LEVEL_ENDS, Lexicon, Sense
 from semcrawl.topic.terms import Term, spelling
 
 SYNONYM = 0.8  # of the weight of the term that it stands for
@@ -16,7 +16,7 @@ LIGHTEST_STRONG = 0.25  # a lighter word only supports a page
 FAINTEST = 0.1  # lighter words would add terms and change no score
 AMBIGUOUS = 0.5  # for a word with a sense outside the topic
 
-_LEVELS = (2, 4, 5, 7)  # lengths of a code's start: field, subfield, cluster and line
+_LEVELS = LEVEL_ENDS[1:]  # of a code: field, subfield, cluster and line
 
 Branch = tuple[str, str]  # a file, and the start of its codes
 
@@ -34,7 +34,7 @@ def lexicon_terms(lexicon: Lexicon, terms: Sequence[Term]) -> Iterator[Term]:
 
 def _fitting_senses(lexicon: Lexicon, terms: Sequence[Term]) -> list[tuple[Term, Sense]]:
     """Of a term's senses in one file, those nearest to the other terms; none if nothing tells them apart."""
-    senses = {term: lexicon.senses(term.term) for term in terms}
+    senses = {term: own for term in terms if (own := lexicon.senses(term.term))}
     residents: dict[Branch, set[Term]] = defaultdict(set)
     for term, own in senses.items():
         for branch in (branch for sense in own for branch in _branches(sense)):

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.text import folding_lookup, unfolded
-from semcrawl.topic.clues import Clues
+from semcrawl.topic.clues import find_clues
 from semcrawl.topic.matching import Hit, Matcher, match_terms
 from semcrawl.topic.terms import Term, heaviest
-from semcrawl.topic.url_terms import decode_url
+from semcrawl.topic.url_terms import decode_url, pinyin_forms
 
 ONE_TERM = 0.7  # the evidence of one full-weight term, which leaves room for a second
 WEAK_SHARE = 0.5  # a weak term alone is half as telling as its weight says
@@ -20,18 +20,18 @@ _STEPS = 255  # characters' weights are held in a byte
 
 
 class Glancer:
-    def __init__(self, terms: Sequence[Term], clues: Clues) -> None:
+    def __init__(self, terms: Sequence[Term]) -> None:
         self._terms = [term for term in terms if term.weight > 0]
-        self._clues = clues
+        self._clues = clues = find_clues(terms)
         self._one_term = ONE_TERM / heaviest(terms)
         words = [term for term in self._terms if term.fields != ("url",)]
-        pieces = {piece: weight for piece, weight in clues.pieces.items() if len(piece) > 1}
+        pieces = {piece: weight for piece, weight in clues.items() if len(piece) > 1}
         self._matcher = match_terms(words, list(pieces))
         rows = [(self._evidence(term), self._evidence(term) * (term.source == "keyword"), 0.0) for term in words]
         self._rows = np.array(rows + [(0.0, 0.0, weight) for weight in pieces.values()], np.float32).reshape(-1, 3)
         excluded = [term.term for term in terms if term.weight < 0]
         self._excluded = Matcher(excluded) if excluded else None
-        characters = {piece: round(weight * _STEPS) for piece, weight in clues.pieces.items() if len(piece) == 1}
+        characters = {piece: round(weight * _STEPS) for piece, weight in clues.items() if len(piece) == 1}
         self._characters = folding_lookup(characters, np.uint8) if characters else None
 
     def glance(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -62,9 +62,9 @@ class Glancer:
 
     @cached_property
     def _url_words(self) -> tuple[Matcher, NDArray[np.float32]]:
-        words = {form: self._one_term * weight for form, weight in self._clues.pinyin.items()}
+        words = {form: self._one_term * weight for form, weight in pinyin_forms(self._terms).items()}
         words |= {term.term: self._evidence(term) for term in self._terms if not term.fields or "url" in term.fields}
-        stems = {piece: ONE_TERM * weight for piece, weight in self._clues.pieces.items() if piece.isascii()}
+        stems = {piece: ONE_TERM * weight for piece, weight in self._clues.items() if piece.isascii()}
         return Matcher(list(words), list(stems)), np.array([*words.values(), *stems.values()], np.float32)
 
     def _evidence(self, term: Term) -> float:

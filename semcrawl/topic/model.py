@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.records import Document, Score
-from semcrawl.topic.clues import Clues
 from semcrawl.topic.glancing import Glancer
 from semcrawl.topic.learned import LearnedModel
 from semcrawl.topic.matching import Matcher, match_terms
@@ -30,7 +29,6 @@ class Topic:
     ontology: Ontology  # after `from_json`, only each concept's IRI, label and broader concepts
     notes: tuple[str, ...]  # for the user
     inputs: tuple[tuple[str, str], ...]  # the name and SHA-256 of each file that it was built from
-    clues: Clues
     model: LearnedModel | None = None  # learned from the labels of one crawl, for these very terms
 
     def score(self, document: Document) -> Score:
@@ -72,7 +70,6 @@ class Topic:
             "concepts": [{"iri": c.iri, "label": c.label, "broader": list(c.broader)} for c in concepts],
             "notes": self.notes,
             "inputs": [{"name": name, "sha256": sha256} for name, sha256 in self.inputs],
-            "clues": {"pieces": self.clues.pieces, "pinyin": self.clues.pinyin},
             "model": self.model.to_dict() if self.model else None,
         }
         return json.dumps(stored, ensure_ascii=False, separators=(",", ":"))
@@ -85,10 +82,9 @@ class Topic:
             name=stored["name"],
             threshold=stored["threshold"],
             terms=tuple(term._replace(fields=tuple(term.fields)) for term in map(Term._make, stored["terms"])),
-            ontology=Ontology(concepts, frozenset(), (), ()),
+            ontology=Ontology(concepts),
             notes=tuple(stored["notes"]),
             inputs=tuple((file["name"], file["sha256"]) for file in stored["inputs"]),
-            clues=Clues(**stored["clues"]),
             model=LearnedModel.from_dict(stored["model"]) if stored.get("model") else None,
         )
 
@@ -102,4 +98,4 @@ class Topic:
 
     @cached_property
     def _glancer(self) -> Glancer:
-        return Glancer(self.terms, self.clues)
+        return Glancer(self.terms)

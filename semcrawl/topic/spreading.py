@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semcrawl.errors import InputError, did_you_mean
+from semcrawl.errors import InputError
 from semcrawl.settings import Spread
 from semcrawl.text import HAN
 from semcrawl.topic.ontology import Concept, Ontology
-from semcrawl.topic.terms import Term, spelling
+from semcrawl.topic.terms import Term
 
 NAMED = 0.8  # for the concepts of an ontology that is taken whole; a chosen concept weighs as a keyword does
 NARROWER = 0.9  # a page on 京剧 is a page on 戏曲
@@ -29,27 +29,21 @@ class _Reach(NamedTuple):
 
 def ontology_terms(ontology: Ontology, chosen: Sequence[str], spread: Spread) -> Iterator[Term]:
     """The names of the chosen concepts and of those that their weight reaches; with none chosen, of all concepts."""
-    starts = [iri for name in chosen for iri in _find(ontology, name)] or list(ontology.concepts)
+    starts = [concept.iri for name in chosen for concept in _chosen(ontology, name)] or list(ontology.concepts)
     # What the user added at the top is wanted, whichever concepts are chosen.
     starts += [iri for iri in ontology.added & ontology.concepts.keys() if not ontology.concepts[iri].broader]
     for iri, reach in _spread(ontology, starts, 1.0 if chosen else NAMED, spread).items():
         yield from _names(ontology.concepts[iri], reach)
 
 
-def _find(ontology: Ontology, name: str) -> list[str]:
-    if name in ontology.concepts:
-        return [name]
-    wanted, concepts = spelling(name), ontology.concepts.values()
-    found = [c.iri for c in concepts if spelling(c.label) == wanted] or [
-        c.iri for c in concepts if wanted in map(spelling, c.names)
-    ]
-    if not found:
-        files = ", ".join(path.name for path in ontology.files)
-        cure = did_you_mean(name, dict.fromkeys(c.label for c in concepts)) or " Use a concept's label, or its IRI."
-        if not files:
-            raise InputError(f"[topic] concepts names “{name}”, but there is no ontology. Add one to `ontologies`.")
-        raise InputError(f"[topic] concepts: there is no concept “{name}” in {files}.{cure}")
-    return found
+def _chosen(ontology: Ontology, name: str) -> list[Concept]:
+    if found := ontology.named(name):
+        return found
+    if not ontology.files:
+        raise InputError(f"[topic] concepts names “{name}”, but there is no ontology. Add one to `ontologies`.")
+    files = ", ".join(path.name for path in ontology.files)
+    cure = ontology.hint(name) or " Use a concept's label, or its IRI."
+    raise InputError(f"[topic] concepts: there is no concept “{name}” in {files}.{cure}")
 
 
 def _spread(ontology: Ontology, starts: list[str], weight: float, spread: Spread) -> dict[str, _Reach]:

@@ -33,7 +33,8 @@ def _decode_escapes(match: re.Match[str]) -> str:
 
 
 def pinyin_forms(terms: Sequence[Term]) -> dict[str, float]:
-    """The pinyin spellings of the Chinese terms, with their weights."""
+    """The pinyin spellings of the strong Chinese terms, with their weights."""
+    terms = [term for term in terms if term.is_strong]
     words = {spelling(term.term): term.weight for term in terms}
     words = {
         word: weight for word, weight in words.items() if 1 < len(word) <= _LONGEST_SPELT and all(map(HAN.match, word))
@@ -64,8 +65,7 @@ def _spell(readings: list[list[str]], is_keyword: bool) -> Iterator[tuple[str, f
 def _readings(characters: set[str]) -> dict[str, list[str]]:
     # Importing pypinyin would load its phrases too, at ten times the cost.
     table = json.loads(package_file("pypinyin", "pinyin_dict.json").read_bytes())
-    readings = {}
-    for char in characters:
-        toneless = unicodedata.normalize("NFD", table.get(str(ord(char)), "")).replace("u\u0308", "v")
-        readings[char] = list(dict.fromkeys(re.findall("[a-z]+", re.sub("[^a-z,]", "", toneless))))[:_READINGS]
-    return readings
+    # All at once, with a line a character. ü is typed as v, and the marks of the tones are dropped.
+    lines = unicodedata.normalize("NFD", "\n".join(table.get(str(ord(char)), "") for char in characters))
+    toneless = re.sub("[^a-z,\n]", "", lines.replace("u\u0308", "v")).replace(",", " ").split("\n")
+    return {char: [*dict.fromkeys(line.split())][:_READINGS] for char, line in zip(characters, toneless, strict=True)}

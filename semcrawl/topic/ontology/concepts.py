@@ -11,6 +11,7 @@ from semcrawl.text import HAN
 from semcrawl.topic.ontology import limits
 from semcrawl.topic.ontology.model import (
     BLANK,
+    LITERAL_FORM,
     OWL,
     RDF,
     RDFS,
@@ -18,6 +19,7 @@ from semcrawl.topic.ontology.model import (
     SKOS,
     SKOSXL,
     TYPE,
+    WEIGHT,
     Concept,
     Literal,
     Statement,
@@ -33,8 +35,6 @@ from semcrawl.topic.ontology.names import (
     role_of,
 )
 
-WEIGHT = SC + "weight"
-LITERAL_FORM = SKOSXL + "literalForm"
 # Properties by `property_key`. P31 and P279 are Wikidata's "instance of" and "subclass of".
 UPWARD = {"subclassof", "broader", "broadertransitive", "broadmatch", "isa", "instanceof", "p31", "p279"}
 UPWARD |= {"属于", "屬於", "上位词", "上位概念", "父类"}

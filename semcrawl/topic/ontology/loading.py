@@ -7,12 +7,10 @@ from pathlib import Path
 from semcrawl.errors import InputError
 from semcrawl.files import read_bytes
 from semcrawl.topic.ontology.concepts import build_concepts
-from semcrawl.topic.ontology.model import SC, Ontology
+from semcrawl.topic.ontology.model import VETO, WEAKEN, Ontology
 from semcrawl.topic.ontology.refinements import refine
 from semcrawl.topic.ontology.refinements_file import read_refinements
 from semcrawl.topic.ontology.sources import Sources, read_sources
-
-VETO, WEAKEN = SC + "veto", SC + "weaken"
 
 # An editor builds its topic anew after every edit, and a large ontology takes seconds to parse.
 _last_read: dict[tuple[Path, ...], tuple[Ontology, list[int]]] = {}

@@ -10,15 +10,20 @@ from urllib.parse import quote
 from semcrawl.errors import InputError
 from semcrawl.files import replacing
 from semcrawl.text import HAN
-from semcrawl.topic.ontology.concepts import DOWNWARD, LITERAL_FORM, WEIGHT, is_upward
-from semcrawl.topic.ontology.loading import VETO, WEAKEN, ontology_in, with_refinements
+from semcrawl.topic.ontology.concepts import DOWNWARD, is_upward
+from semcrawl.topic.ontology.loading import ontology_in, with_refinements
 from semcrawl.topic.ontology.model import (
     BLANK,
+    LITERAL_FORM,
     OWL,
     RDFS,
     SC,
     SKOS,
     TYPE,
+    VETO,
+    WEAK_LABEL,
+    WEAKEN,
+    WEIGHT,
     XSD,
     Concept,
     Literal,
@@ -107,7 +112,7 @@ def _additions(kept: list[Statement], before: Ontology, after: Ontology) -> Iter
             yield iri, TYPE, SKOS + "Concept" if is_skos else OWL + "Class"
             yield iri, SKOS + "prefLabel" if is_skos else RDFS + "label", _name(new.label)
         yield from ((iri, SKOS + "altLabel", _name(name)) for name in without_names(new.aliases, old.aliases))
-        yield from ((iri, SC + "weakLabel", _name(name)) for name in without_names(new.weak_aliases, old.weak_aliases))
+        yield from ((iri, WEAK_LABEL, _name(name)) for name in without_names(new.weak_aliases, old.weak_aliases))
         if new.weight != old.weight:
             yield iri, WEIGHT, Literal(f"{new.weight:f}", "", XSD + "decimal")
         for parent in new.broader if new.broader != old.broader else ():
@@ -117,7 +122,7 @@ def _additions(kept: list[Statement], before: Ontology, after: Ontology) -> Iter
                 yield iri, TYPE if iri in individuals else RDFS + "subClassOf", parent
     yield from ((SC + "topic", VETO, _name(word)) for word in sorted(after.vetoes - before.vetoes))
     yield from ((SC + "topic", WEAKEN, _name(word)) for word in sorted(after.weakened - before.weakened))
-    yield from ((name, TYPE, OWL + "AnnotationProperty") for name in (WEIGHT, SC + "weakLabel", VETO, WEAKEN))
+    yield from ((name, TYPE, OWL + "AnnotationProperty") for name in (WEIGHT, WEAK_LABEL, VETO, WEAKEN))
 
 
 def _name(text: str) -> Literal:

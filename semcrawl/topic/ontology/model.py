@@ -16,6 +16,8 @@ SKOSXL = "http://www.w3.org/2008/05/skos-xl#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SC = "urn:semcrawl:"
 TYPE = RDF + "type"
+LITERAL_FORM = SKOSXL + "literalForm"
+WEIGHT, WEAK_LABEL, VETO, WEAKEN = (SC + name for name in ("weight", "weakLabel", "veto", "weaken"))
 BLANK = "_:"  # starts the name of a node without an IRI
 
 
@@ -56,16 +58,24 @@ class Ontology:
     added: frozenset[str] = frozenset()  # IRIs of the concepts that the refinements add
     removed_names: frozenset[str] = frozenset()  # the names that the refinements take away
 
-    def find(self, name: str) -> Concept:
-        """The one concept with this IRI, else this label, else this alias."""
+    def named(self, name: str) -> list[Concept]:
+        """The concept with this IRI, else those with this label, else those with this alias."""
         if name in self.concepts:
-            return self.concepts[name]
+            return [self.concepts[name]]
         concepts, wanted = self.concepts.values(), spelling(name)
-        found = [concept for concept in concepts if spelling(concept.label) == wanted] or [
+        return [concept for concept in concepts if spelling(concept.label) == wanted] or [
             concept for concept in concepts if wanted in map(spelling, concept.names)
         ]
+
+    def hint(self, name: str) -> str:
+        """A sentence that offers the label nearest to a mistyped one, or nothing."""
+        return did_you_mean(name, dict.fromkeys(concept.label for concept in self.concepts.values()))
+
+    def find(self, name: str) -> Concept:
+        """The one concept that is so named."""
+        found = self.named(name)
         if not found:
-            raise InputError(f"No concept is called {name}.{did_you_mean(name, (each.label for each in concepts))}")
+            raise InputError(f"No concept is called {name}.{self.hint(name)}")
         if len(found) > 1:
             raise InputError(
                 f"Several concepts are called {name}. Name one of: {', '.join(each.iri for each in found)}"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from semcrawl.text import HAN
-from semcrawl.topic.ontology.model import SC, Literal
+from semcrawl.topic.ontology.model import WEAK_LABEL, Literal
 
 
 class Role(IntEnum):
@@ -62,7 +62,7 @@ def property_key(iri: str) -> str:
 
 
 def role_of(predicate: str) -> Role | None:
-    return Role.WEAK if predicate == SC + "weakLabel" else _ROLES.get(property_key(predicate))
+    return Role.WEAK if predicate == WEAK_LABEL else _ROLES.get(property_key(predicate))
 
 
 def language_of(literal: Literal) -> str:

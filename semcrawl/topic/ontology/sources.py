@@ -84,7 +84,7 @@ def read_sources(paths: Sequence[Path]) -> Sources:
 def _read_catalog(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
-    from semcrawl.topic.ontology.xml import parse_xml
+    from semcrawl.topic.ontology.rdflib_syntaxes import parse_xml
 
     entries = parse_xml(read_text(path, limits.FILE_MB), path).iter("{*}uri")
     return {entry.get("name", ""): entry.get("uri", "") for entry in entries}
