@@ -21,8 +21,7 @@ _TERM = "= "  # before a term's key, since a concept may have the same name
 
 _REACH = "coalesce((SELECT last_fetch FROM mentions_reach WHERE version = :version), 0)"
 _WANTED = "(SELECT value FROM json_each(:keys))"
-_CONCEPTS = "SELECT value AS concept, fetch_id, version FROM scores, json_each(concepts)"
-_TERMS = f"SELECT '{_TERM}' || json_extract(value, '$[0]'), fetch_id, version FROM scores, json_each(matches)"
+_KEYS = {"concepts": "value", "matches": f"'{_TERM}' || json_extract(value, '$[0]')"}  # by column of `scores`
 
 
 def key_of(term: Term) -> str:
@@ -30,9 +29,14 @@ def key_of(term: Term) -> str:
     return term.concept if term.iri else _TERM + term.term
 
 
-def _unindexed(keys: Iterable[str]) -> str:
-    source = f"{_CONCEPTS} UNION ALL {_TERMS}" if any(key.startswith(_TERM) for key in keys) else _CONCEPTS
-    return f"({source}) WHERE version = :version AND fetch_id > {_REACH} AND +concept IN {_WANTED}"
+def _unindexed(keys: Collection[str], condition: str = "1") -> str:
+    """A query for the keys and fetches that lie beyond the index."""
+    columns = _KEYS if any(key.startswith(_TERM) for key in keys) else ["concepts"]
+    return " UNION ALL ".join(
+        f"""SELECT {_KEYS[column]} AS concept, fetch_id FROM scores CROSS JOIN json_each({column})
+            WHERE version = :version AND fetch_id > {_REACH} AND {condition} AND +concept IN {_WANTED}"""
+        for column in columns
+    )
 
 
 def read_mentions(database: sqlite3.Connection, version: int, keys: Collection[str]) -> dict[str, Integers]:
@@ -40,7 +44,7 @@ def read_mentions(database: sqlite3.Connection, version: int, keys: Collection[s
     rows = database.execute(
         f"""SELECT concept, group_concat(fetches) FROM (
                 SELECT concept, fetches FROM mentions WHERE version = :version AND concept IN {_WANTED}
-                UNION ALL SELECT concept, fetch_id FROM {_unindexed(keys)}
+                UNION ALL {_unindexed(keys)}
             ) GROUP BY concept""",
         {"version": version, "keys": json.dumps(list(keys))},
     )
@@ -64,7 +68,7 @@ def index_mentions(database: sqlite3.Connection, version: int) -> None:
         return
     vocabulary = read_vocabulary(database, version)
     keys = {*vocabulary.narrower, *(key_of(term) for term in vocabulary.terms if term.is_strong)}
-    listed, unindexed = json.dumps(list(keys)), _unindexed(keys)
+    listed, unindexed = json.dumps(list(keys)), _unindexed(keys, "fetch_id <= :last")
     for end in range(reach + BATCH, last + 1, BATCH):
         values = {"version": version, "last": end, "keys": listed}
         with transaction(database):
@@ -72,7 +76,7 @@ def index_mentions(database: sqlite3.Connection, version: int) -> None:
             database.execute("DELETE FROM mentions WHERE version < :version", values)
             database.execute(
                 f"""INSERT INTO mentions SELECT :version, concept, fetch_id / {STRETCH}, group_concat(fetch_id)
-                    FROM {unindexed} AND fetch_id <= :last GROUP BY 2, 3
+                    FROM ({unindexed}) GROUP BY 2, 3
                     ON CONFLICT DO UPDATE SET fetches = fetches || ',' || excluded.fetches""",
                 values,
             )

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from functools import cache, partial, reduce
+from collections.abc import Iterable
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,28 +34,24 @@ def rank(
     """The fetch of each matching page, best first, and its score."""
     owners = _Owners(database, which)
     typed = typed_expression(query)
-    matching = cache(partial(_matching, index, "words"))
-    matches = exact = matching(typed)
     if any(wanted.others for wanted in query):
-        forms = (_in_any_form(database, matching(match_expression(wanted.phrase)), wanted) for wanted in query)
-        matches = reduce(partial(np.intersect1d, assume_unique=True), forms)
+        as_typed = [_matching(index, "words", match_expression(wanted.phrase)) for wanted in query]
+        exact, matches = _in_all(as_typed), _in_all(map(partial(_in_any_form, database), query, as_typed))
+    else:
+        exact = matches = _matching(index, "words", typed)
     fetches, scores = _standing(database, owners.of(matches), which)
     scores += AS_TYPED * np.isin(fetches, owners.of(exact))
     scores += IN_TITLE * np.isin(fetches, _matching(index, "titles", typed))
 
-    promising = fetches[np.lexsort((fetches, -scores))[:BM25_PAGES]]
-    scored = exact[np.isin(owners.of(exact), promising)]
+    order = np.argsort(-scores, kind="stable")
+    leading = np.sort(order[:BM25_PAGES])
+    scored = exact[np.isin(owners.of(exact), fetches[leading])]
     if len(scored) and len(exact) <= COMMON_MATCHES:
-        rows = index.execute(
-            """SELECT rowid, -bm25(words, 1, ?) FROM words
-               WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))""",
-            [TITLE_WEIGHT, typed, json.dumps(scored.tolist())],
-        ).fetchall()
-        parts, values = map(np.array, zip(*rows, strict=True))
+        parts, values = _bm25(index, typed, scored)
         best = np.zeros(len(fetches))
         np.maximum.at(best, np.searchsorted(fetches, owners.of(parts)), values)
         scores += BM25 * best / best.max()
-    order = np.lexsort((fetches, -scores))
+        order[:BM25_PAGES] = leading[np.argsort(-scores[leading], kind="stable")]
     return fetches[order], scores[order]
 
 
@@ -80,7 +77,21 @@ def _matching(index: sqlite3.Connection, table: str, expression: str) -> Integer
     return read_columns(index, ["rowid"], f"{table} WHERE {table} MATCH :expression", {"expression": expression})[0]
 
 
-def _in_any_form(database: sqlite3.Connection, as_typed: Integers, wanted: Wanted) -> Integers:
+def _bm25(index: sqlite3.Connection, expression: str, fetches: Integers) -> tuple[Integers, NDArray[np.float64]]:
+    rows = index.execute(
+        """SELECT rowid, -bm25(words, 1, ?) FROM words
+           WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))""",
+        [TITLE_WEIGHT, expression, json.dumps(fetches.tolist())],
+    )
+    found, values = zip(*rows, strict=True)
+    return np.array(found), np.array(values)
+
+
+def _in_all(fetches: Iterable[Integers]) -> Integers:
+    return reduce(lambda some, others: some[np.isin(some, others)], fetches)
+
+
+def _in_any_form(database: sqlite3.Connection, wanted: Wanted, as_typed: Integers) -> Integers:
     """A word may have a thousand other forms, so their pages come from the scores, where they were found already."""
     found = read_mentions(database, current_version(database).version, set(map(key_of, wanted.others)))
     return np.flatnonzero(any_of([as_typed, *found.values()]))
@@ -99,5 +110,5 @@ def _standing(
     worth = f"CAST({_SCALE} * ({RELEVANCE} * relevance + {PAGERANK} * pagerank / (pagerank + 1)) AS INTEGER)"
     fetches, scores = read_columns(database, ["fetch_id", worth], f"{source} WHERE {condition}", values)
     kept = np.flatnonzero(np.isin(fetches, matches))
-    kept = kept[np.argsort(fetches[kept])]
+    kept = kept[np.argsort(fetches[kept], kind="stable")]  # they are nearly in order, which this kind makes use of
     return fetches[kept], scores[kept] / _SCALE
