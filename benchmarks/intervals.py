@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.kept_pages import BORDERLINE, TESTWEB, documents, judgments
 from semcrawl.config import load_config
-from semcrawl.study.sampling import choose, stratify
-from semcrawl.study.survey import CODES, Survey
+from semcrawl.study.measuring.sampling import choose, stratify
+from semcrawl.study.measuring.survey import CODES, Survey
 from semcrawl.topic import build_topic
 
 SAMPLES, SIZE = 2000, 50

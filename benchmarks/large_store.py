@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 
 from benchmarks.large_crawl import PageMaker, make_crawl
-from semcrawl.api import overview, results
+from semcrawl.api import results
 from semcrawl.api.exporting import FORMATS
 from semcrawl.api.searching import search, update_index
 from semcrawl.store.database import holds_crawl, own_folder
@@ -49,12 +49,12 @@ def questions(folder: Path) -> dict[str, list[Callable[[], object]]]:
         "search, widened": [partial(ask, query, widen=True) for query in ("戏曲", "传统节日 中国", "中国传统文化")],
         "search, filtered": [partial(ask, "中国", which, offset=100) for which in filters],
         "pages": [lambda which=which: list(results.pages(folder, which, limit=20)) for which in filters],
-        "page count": [partial(overview.page_count, folder, which) for which in filters],
+        "page count": [partial(results.page_count, folder, which) for which in filters],
         "status": [partial(results.status, folder)],
-        "concept counts": [partial(overview.concept_counts, folder)],
-        "best hosts": [partial(overview.best_hosts, folder)],
-        "harvest curve": [partial(overview.harvest_curve, folder)],
-        "site graph": [partial(overview.site_graph, folder)],
+        "concept counts": [partial(results.concept_counts, folder)],
+        "best hosts": [partial(results.best_hosts, folder)],
+        "harvest curve": [partial(results.harvest_curve, folder)],
+        "site graph": [partial(results.site_graph, folder)],
     }
 
 

@@ -35,7 +35,7 @@ from semcrawl.store.labels import write_labels
 from semcrawl.store.pages import PageFilter
 from semcrawl.store.samples import read_members
 from semcrawl.store.topics import current_version, load_topic
-from semcrawl.study.sampling import draw_sample
+from semcrawl.study.measuring.sampling import draw_sample
 from semcrawl.topic import Topic, build_topic
 
 LABELS = 200

@@ -17,7 +17,7 @@ from semcrawl.store.exports.selection import Selection
 from semcrawl.store.pages import EVERY_PAGE, PageFilter, snapshot
 from semcrawl.store.search.index import INDEX_NAME
 from semcrawl.store.topics import current_version, stored_settings
-from semcrawl.study.sheet_writing import is_sheet
+from semcrawl.study.measuring.sheet_writing import is_sheet
 
 __all__ = ["EVERY_PAGE", "FOLDER_FORMATS", "FORMATS", "choose_format", "export", "records"]
 
@@ -108,7 +108,7 @@ def _write(format: str, selection: Selection, path: Path, folder: Location) -> i
 
 
 def _measured(folder: Location) -> object | None:
-    from semcrawl.api.measuring import precision
+    from semcrawl.api.labelling import precision
 
     try:
         return precision(folder)

@@ -1,8 +1,8 @@
-"""Draws samples, and records what judges say of their pages. All of it works beside a running crawl."""
+"""Draws samples, records what judges say, and estimates precision. All of it works beside a running crawl."""
 
 import secrets
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -13,28 +13,15 @@ from semcrawl.store import labels as stored
 from semcrawl.store.labels import DEFAULT_JUDGE, RULING, SettledLabel, Verdict
 from semcrawl.store.pages import PageFilter
 from semcrawl.store.samples import Sample, Source, find_sample, page_key, read_members, read_samples
-from semcrawl.study import sampling
-from semcrawl.study.judging import PageToJudge, judge_name, page_to_judge
+from semcrawl.study.measuring import sampling
+from semcrawl.study.measuring.intervals import Estimate
+from semcrawl.study.measuring.judging import Agreement, PageToJudge, agreements, judge_name, page_to_judge
+from semcrawl.study.measuring.plot import plot_precision
+from semcrawl.study.measuring.precision import PrecisionReport, ThresholdRow, describe_sample, report_precision
 
-__all__ = [
-    "DEFAULT_JUDGE",
-    "Assignment",
-    "PageToJudge",
-    "Progress",
-    "Sample",
-    "SettledLabel",
-    "Verdict",
-    "assignments",
-    "draw_sample",
-    "labels_by_judge",
-    "mark_used_for_tuning",
-    "next_to_label",
-    "page_to_label",
-    "samples",
-    "set_label",
-    "settled_labels",
-    "undo_label",
-]
+# What the faces take from the layers below.
+__all__ = ["DEFAULT_JUDGE", "Agreement", "Estimate", "PageToJudge", "PrecisionReport", "ThresholdRow", "Verdict"]
+__all__ += ["describe_sample", "plot_precision"]
 
 DEFAULT_SIZE = 200
 SEEDS = 1_000_000  # few enough digits to copy by hand
@@ -42,7 +29,7 @@ UNFILTERED = PageFilter()
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class NextPage:
     page: PageToJudge | None  # None when nothing is left
     done: int
     total: int
@@ -59,7 +46,7 @@ class Assignment:
 
 
 @contextmanager
-def opened_by_name(folder: Location) -> Iterator[sqlite3.Connection]:
+def _opened_by_name(folder: Location) -> Iterator[sqlite3.Connection]:
     """Open one crawl of perhaps several, and name it in any complaint."""
     with opened(folder) as database:
         try:
@@ -83,7 +70,7 @@ def draw_sample(
     """Draw a random sample of documents, and store it with the crawl. Without a seed, one is chosen and recorded."""
     if size < 1 or source not in get_args(Source) or not 0 <= (seed or 0) < 2**63:
         raise InputError("A sample needs a size of 1 or more, the source kept or fetched, and a seed below 2^63.")
-    with opened_by_name(folder) as database:
+    with _opened_by_name(folder) as database:
         seed = new_seed() if seed is None else seed
         return find_sample(database, sampling.draw_sample(database, size, source, stratified, which, seed))
 
@@ -103,7 +90,7 @@ def assignments(
     """
     found: dict[str, Assignment] = {}
     for folder in folders:
-        with opened_by_name(folder) as database:
+        with _opened_by_name(folder) as database:
             by_judge = stored.labels_by_judge(database)
             done = by_judge.get(judge_name(judge, settle), {})
             if settle:
@@ -124,18 +111,13 @@ def assignments(
 
 
 def next_to_label(
-    folder: Location,
-    judge: str = DEFAULT_JUDGE,
-    sample: int | None = None,
-    settle: bool = False,
-    skip: Collection[int] = (),
-) -> Progress:
-    """The first of a judge's `assignments` that has no label yet, and whose URL id is not in `skip`."""
+    folder: Location, judge: str = DEFAULT_JUDGE, sample: int | None = None, settle: bool = False
+) -> NextPage:
+    """The first of a judge's `assignments` that has no label yet."""
     tasks = assignments([folder], judge, sample, settle)
     left = [task for task in tasks if not task.done]
-    following = next((task for task in left if task.places[0][1] not in skip), None)
-    page = replace(page_to_label(*following.places[0]), verdicts=following.verdicts) if following else None
-    return Progress(page, len(tasks) - len(left), len(tasks))
+    page = replace(page_to_label(*left[0].places[0]), verdicts=left[0].verdicts) if left else None
+    return NextPage(page, len(tasks) - len(left), len(tasks))
 
 
 def page_to_label(folder: Location, url_id: int) -> PageToJudge:
@@ -159,19 +141,19 @@ def undo_label(folder: Location, url_id: int, judge: str = DEFAULT_JUDGE, settle
         stored.delete_label(database, judge_name(judge, settle), url_id)
 
 
-def labels_by_judge(folder: Location) -> dict[str, dict[int, Verdict]]:
-    """Each judge's verdicts, by URL id."""
-    with opened(folder) as database:
-        return {judge: labels for judge, labels in stored.labels_by_judge(database).items() if judge != RULING}
-
-
 def settled_labels(folder: Location) -> dict[int, SettledLabel]:
     """One verdict a page, by URL id: the ruling, or what all its judges said."""
     with opened(folder) as database:
         return stored.settled_labels(database)
 
 
-def mark_used_for_tuning(folder: Location, url_ids: Iterable[int]) -> None:
-    """From now on, `precision` asks for a fresh sample in the place of those that hold these pages."""
+def precision(folder: Location, sample: int | None = None) -> PrecisionReport:
+    """Estimate from all samples that still speak for the pages, or from one. Raises InputError if none has labels."""
+    with _opened_by_name(folder) as database:
+        return report_precision(database, sample)
+
+
+def agreement(folder: Location) -> list[Agreement]:
+    """Cohen's κ for each two judges."""
     with opened(folder) as database:
-        stored.mark_used_for_tuning(database, url_ids)
+        return agreements(database)

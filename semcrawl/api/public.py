@@ -18,13 +18,34 @@ from semcrawl.api.editing import (
     undo_save,
 )
 from semcrawl.api.exporting import export
-from semcrawl.api.labelling import draw_sample, next_to_label, samples, set_label, settled_labels, undo_label
-from semcrawl.api.measuring import agreement, plot_precision, precision
+from semcrawl.api.labelling import (
+    agreement,
+    draw_sample,
+    next_to_label,
+    plot_precision,
+    precision,
+    samples,
+    set_label,
+    settled_labels,
+    undo_label,
+)
 from semcrawl.api.outline import outline_topic
-from semcrawl.api.overview import best_hosts, concept_counts, harvest_curve, page_count, site_graph
 from semcrawl.api.refining import rescore
 from semcrawl.api.refreshing import refresh
-from semcrawl.api.results import Page, PageFilter, Status, fetch_log, pages, status, why
+from semcrawl.api.results import (
+    Page,
+    PageFilter,
+    Status,
+    best_hosts,
+    concept_counts,
+    fetch_log,
+    harvest_curve,
+    page_count,
+    pages,
+    site_graph,
+    status,
+    why,
+)
 from semcrawl.api.scoring import ScoredText, score_files, score_text
 from semcrawl.api.searching import search, update_index
 from semcrawl.api.sheets import import_labels, sample, write_disputes

@@ -14,11 +14,11 @@ from semcrawl.store.exports.selection import Selection
 from semcrawl.store.labels import DEFAULT_JUDGE, Verdict, labels_by_judge, write_labels
 from semcrawl.store.pages import PageFilter
 from semcrawl.store.samples import Sample, Source, delete_sample
-from semcrawl.study.judging import judge_name
-from semcrawl.study.precision import describe_sample
-from semcrawl.study.sheet_matching import match_rows
-from semcrawl.study.sheet_reading import read_sheet
-from semcrawl.study.sheet_writing import new_file, write_sheet
+from semcrawl.study.measuring.judging import judge_name
+from semcrawl.study.measuring.precision import describe_sample
+from semcrawl.study.measuring.sheet_matching import match_rows
+from semcrawl.study.measuring.sheet_reading import read_sheet
+from semcrawl.study.measuring.sheet_writing import new_file, write_sheet
 
 Folders = Location | Sequence[Location]
 

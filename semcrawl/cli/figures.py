@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from semcrawl.api.measuring import Agreement, Estimate, PrecisionReport, ThresholdRow, describe_sample
+from semcrawl.api.labelling import Agreement, Estimate, PrecisionReport, ThresholdRow, describe_sample
 from semcrawl.cli.output import show, show_table
 
 UNKNOWN = "-"

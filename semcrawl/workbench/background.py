@@ -14,7 +14,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from semcrawl.api import overview, results
+from semcrawl.api import results
 from semcrawl.api.crawling import Crawler, CrawlOptions, Progress
 from semcrawl.api.searching import update_index
 from semcrawl.api.workspace import Workspace, read_workspace
@@ -29,9 +29,9 @@ HOSTS_SHOWN = 8
 # Each reads the whole crawl, which takes too long for a view of a large one to wait for.
 FIGURES: dict[str, Callable[[Path], Any]] = {
     "status": results.status,
-    "harvest": overview.harvest_curve,
-    "hosts": lambda folder: overview.best_hosts(folder, HOSTS_SHOWN),
-    "map": overview.site_graph,
+    "harvest": results.harvest_curve,
+    "hosts": lambda folder: results.best_hosts(folder, HOSTS_SHOWN),
+    "map": results.site_graph,
 }
 
 

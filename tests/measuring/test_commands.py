@@ -44,7 +44,7 @@ def test_keys_label_skip_undo_and_resume(folder):
     url_ids = [task.places[0][1] for task in labelling.assignments([folder])]
 
     def verdicts():
-        return [labelling.labels_by_judge(folder)["甲"].get(url_id) for url_id in url_ids]
+        return [getattr(labelling.settled_labels(folder).get(url_id), "verdict", None) for url_id in url_ids]
 
     assert "Labelled 2 of 4" in run("label", folder, "--judge", "甲", keys="x Y s n u ？ q").stdout
     assert verdicts() == ["relevant", None, "unsure", None]

@@ -2,9 +2,11 @@ from datetime import datetime
 
 import pytest
 
-from semcrawl.api import labelling, measuring, results
+from semcrawl.api import labelling, results
+from semcrawl.api.arguments import opened
 from semcrawl.api.results import PageFilter
 from semcrawl.errors import InputError
+from semcrawl.store.labels import mark_used_for_tuning
 from tests.measuring.judging import PAGES, SITE, crawl_web, crawler, is_relevant, label_all
 
 EVERY_DOCUMENT = PageFilter(on_topic=None)
@@ -42,7 +44,7 @@ def test_copies_count_once_and_filters_apply(folder):
 def test_a_census_gives_exact_figures(folder):
     labelling.draw_sample(folder, 500, "fetched", stratified=True)
     label_all(folder)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     relevant = [page for page in results.pages(folder, EVERY_DOCUMENT) if is_relevant(page.url)]
     assert report.exact
     assert report.low == report.precision == report.high == true_precision(folder)
@@ -54,9 +56,9 @@ def test_a_census_gives_exact_figures(folder):
 def test_a_partly_labelled_sample_says_so_and_kept_pages_tell_nothing_of_recall(folder):
     urls = drawn_urls(folder, 40, seed=1)
     with pytest.raises(InputError, match="labels yet"):
-        measuring.precision(folder)
+        labelling.precision(folder)
     label_all(folder, at_most=25)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.labelled, report.precision) == (25, pytest.approx(sum(map(is_relevant, urls[:25])) / 25))
     assert report.low < true_precision(folder) < report.high
     assert (report.recall, report.thresholds[0].threshold, report.needs_fresh_sample) == (None, 0.5, False)
@@ -69,11 +71,11 @@ def test_samples_are_pooled_and_an_abandoned_one_is_passed_over(folder):
     label_all(folder)
     urls |= set(drawn_urls(folder, 20, seed=3))
     label_all(folder)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert [sample.id for sample in report.samples] == [2, 3]
     assert (report.labelled, report.warnings) == (len(urls), [])
     assert report.precision == pytest.approx(sum(map(is_relevant, urls)) / len(urls))
-    assert measuring.precision(folder, sample=3).labelled == 20
+    assert labelling.precision(folder, sample=3).labelled == 20
 
 
 def test_chosen_pages_count_for_themselves_alone(folder):
@@ -84,14 +86,14 @@ def test_chosen_pages_count_for_themselves_alone(folder):
     for page in wrong:
         labelling.set_label(folder, page.url_id, "irrelevant")
     expected = sum(map(is_relevant, urls)) / 20 * (len(kept) - len(wrong)) / len(kept)
-    assert measuring.precision(folder).precision == pytest.approx(expected)
+    assert labelling.precision(folder).precision == pytest.approx(expected)
 
 
 def test_unsure_labels_are_counted_both_ways(folder):
     size = labelling.draw_sample(folder, 500).size
     for at, task in enumerate(labelling.assignments([folder])):
         labelling.set_label(*task.places[0], "unsure" if at < 10 else "irrelevant" if at < 15 else "relevant")
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.unsure, report.precision) == (10, (size - 15) / (size - 10))
     assert report.unsure_as_relevant.value == (size - 5) / size
     assert report.unsure_as_irrelevant.value == (size - 15) / size
@@ -101,7 +103,7 @@ def test_the_recommended_threshold_has_the_best_f1(folder):
     labelling.draw_sample(folder, 500, "fetched")
     for page in results.pages(folder, EVERY_DOCUMENT):
         labelling.set_label(folder, page.url_id, "relevant")
-    assert measuring.precision(folder).recommended_threshold == 0
+    assert labelling.precision(folder).recommended_threshold == 0
 
 
 def test_labels_survive_resuming_and_a_grown_crawl_needs_a_fresh_sample(archive, tmp_path):
@@ -109,12 +111,12 @@ def test_labels_survive_resuming_and_a_grown_crawl_needs_a_fresh_sample(archive,
     size = labelling.draw_sample(folder).size
     label_all(folder)
     crawl_web(archive, folder)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.labelled, report.exact, report.needs_fresh_sample) == (size, False, True)
     assert report.low < true_precision(folder) < report.high
     labelling.draw_sample(folder, 30, seed=1)
     label_all(folder)
-    assert not measuring.precision(folder).needs_fresh_sample
+    assert not labelling.precision(folder).needs_fresh_sample
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
@@ -124,24 +126,14 @@ def test_tuning_calls_for_a_fresh_sample_which_then_takes_over(folder, archive, 
     if by_hand:
         crawl_web(archive, folder, keywords=["京剧"])
     else:
-        labelling.mark_used_for_tuning(folder, labelling.settled_labels(folder))
+        with opened(folder) as database:
+            mark_used_for_tuning(database, labelling.settled_labels(folder))
     labelling.draw_sample(folder, 30, seed=2)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.labelled, report.needs_fresh_sample, report.topic_version) == (20, True, 1 + by_hand)
     label_all(folder)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert ([sample.id for sample in report.samples], report.warnings) == ([2], [])
-
-
-def test_versions_are_compared_on_the_same_labelled_pages(folder, archive):
-    labelling.draw_sample(folder, 500, "fetched")
-    label_all(folder)
-    before = true_precision(folder)
-    crawl_web(archive, folder, keywords=["没有的词"])
-    first, second = measuring.precision_on_labels(folder, 1, 2)
-    assert (first.precision, second.precision, second.f1, second.labelled) == (before, None, 0, PAGES + 1)
-    with pytest.raises(InputError, match="no topic version 3"):
-        measuring.precision_on_labels(folder, 3)
 
 
 def test_judges_are_kept_apart_until_a_ruling_settles_them(folder):
@@ -149,27 +141,27 @@ def test_judges_are_kept_apart_until_a_ruling_settles_them(folder):
     label_all(folder, "甲")
     assert labelling.next_to_label(folder, "乙").done == 0
     label_all(folder, "乙")
-    url_id = next(url_id for url_id, said in labelling.labels_by_judge(folder)["甲"].items() if said == "relevant")
+    url_id = next(url_id for url_id, label in labelling.settled_labels(folder).items() if label.verdict == "relevant")
     labelling.set_label(folder, url_id, "irrelevant", "乙")
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.disputed, report.unsure, report.agreement[0].agreed) == (1, 1, 19)
     assert labelling.next_to_label(folder, settle=True).page.verdicts == {"甲": "relevant", "乙": "irrelevant"}
     labelling.set_label(folder, url_id, "relevant", settle=True)
-    settled = measuring.precision(folder)
+    settled = labelling.precision(folder)
     assert (settled.disputed, settled.unsure, settled.agreement) == (0, 0, report.agreement)
     assert labelling.settled_labels(folder)[url_id].verdict == "relevant"
     labelling.undo_label(folder, url_id, settle=True)
     assert labelling.settled_labels(folder)[url_id].disputed
 
 
-def test_a_judge_may_skip_and_undo(folder):
+def test_a_judge_may_undo(folder):
     labelling.draw_sample(folder, 2)
     first = labelling.next_to_label(folder).page
-    second = labelling.next_to_label(folder, skip=[first.url_id]).page
+    second = labelling.page_to_label(*labelling.assignments([folder])[1].places[0])
     labelling.set_label(folder, first.url_id, "unsure")
-    assert labelling.next_to_label(folder) == labelling.Progress(second, 1, 2)
+    assert labelling.next_to_label(folder) == labelling.NextPage(second, 1, 2)
     labelling.undo_label(folder, first.url_id)
-    assert labelling.next_to_label(folder) == labelling.Progress(first, 0, 2)
+    assert labelling.next_to_label(folder) == labelling.NextPage(first, 0, 2)
 
 
 def test_labels_are_written_beside_a_running_crawl(archive, tmp_path):
@@ -178,4 +170,4 @@ def test_labels_are_written_beside_a_running_crawl(archive, tmp_path):
     with crawler(archive, folder) as running:
         label_all(folder)
         assert running.wait().status.fetched > PAGES
-    assert measuring.precision(folder).labelled == size
+    assert labelling.precision(folder).labelled == size

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from semcrawl.api import labelling, measuring, sheets
+from semcrawl.api import labelling, sheets
 from semcrawl.errors import InputError
 from tests.measuring.judging import (
     FORMULA_TITLE,
@@ -56,7 +56,7 @@ def test_a_workbook_holds_only_text_and_is_read_back(folder, tmp_path):
         row[4].value = int(is_relevant(row[1].value))
     book.save(path)
     sheets.import_labels(folder, path)
-    report = measuring.precision(folder)
+    report = labelling.precision(folder)
     assert (report.labelled, report.exact) == (drawn.size, True)
 
 

@@ -4,14 +4,15 @@ import networkx
 import numpy as np
 import pytest
 
-from semcrawl.api import overview
+from semcrawl.api import results
 from semcrawl.api.labelling import set_label
 from semcrawl.api.results import pages
 from semcrawl.api.searching import update_index
 from semcrawl.errors import InputError
 from semcrawl.store import mentions
+from semcrawl.store.overview import HarvestPoint
 from semcrawl.store.pages import PageFilter
-from semcrawl.store.sites import hubs_and_authorities
+from semcrawl.store.sites import SiteGraph, SiteLink, hubs_and_authorities
 
 
 def chosen(stored, **conditions):
@@ -28,7 +29,7 @@ def test_concepts_take_in_narrower_ones_however_far_the_index_has_come(stored, m
     stored.add_about("昆曲", copy_of=0)
     assert chosen(stored, concept="戲曲") == chosen(stored, concept="urn:test#opera") == [0, 1, 3]
     assert chosen(stored, concept="昆剧") == [0, 1]
-    counts = {name: (count.own, count.total) for name, count in overview.concept_counts(stored.folder).items()}
+    counts = {name: (count.own, count.total) for name, count in results.concept_counts(stored.folder).items()}
     assert counts == {"戏曲": (1, 3), "昆曲": (2, 2), "京剧": (1, 1), "书法": (1, 1)}
 
 
@@ -60,18 +61,18 @@ def test_hosts_curve_and_graph(stored):
     stored.add("天气", "晴", "http://b.example/2")
     stored.add_about("京剧", url="http://a.example/1", links=[0, 1])
     stored.add_about("书法", url="http://a.example/2", links=[1, 2])
-    hosts = [(row.host, row.pages, row.on_topic) for row in overview.best_hosts(stored.folder)]
+    hosts = [(row.host, row.pages, row.on_topic) for row in results.best_hosts(stored.folder)]
     assert hosts == [("a.example", 2, 2), ("b.example", 2, 1)]
-    assert [point.on_topic for point in overview.harvest_curve(stored.folder)] == [0, 1, 1, 2, 3]
-    graph = overview.site_graph(stored.folder)
-    assert graph.links == [overview.SiteLink("a.example", "b.example", 2)]
+    assert [point.on_topic for point in results.harvest_curve(stored.folder)] == [0, 1, 1, 2, 3]
+    graph = results.site_graph(stored.folder)
+    assert graph.links == [SiteLink("a.example", "b.example", 2)]
     assert [(site.hub, site.authority) for site in graph.sites] == [(1, 0), (0, 1)]
 
 
 def test_an_empty_crawl_has_empty_figures(stored):
-    assert overview.site_graph(stored.folder) == overview.SiteGraph([], [], False)
-    assert overview.harvest_curve(stored.folder) == [overview.HarvestPoint(0, 0)]
-    assert overview.concept_counts(stored.folder)["戏曲"].total == 0
+    assert results.site_graph(stored.folder) == SiteGraph([], [], False)
+    assert results.harvest_curve(stored.folder) == [HarvestPoint(0, 0)]
+    assert results.concept_counts(stored.folder)["戏曲"].total == 0
 
 
 def test_hubs_and_authorities_agree_with_networkx():

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import beta, binomtest, hypergeom
 
-from semcrawl.study.agreement import cohen_kappa
-from semcrawl.study.intervals import Cells, share
-from semcrawl.study.sampling import choose, stratify
-from semcrawl.study.survey import CODES, Survey, cells_of
+from semcrawl.study.measuring.intervals import Cells, share
+from semcrawl.study.measuring.judging import cohen_kappa
+from semcrawl.study.measuring.sampling import choose, stratify
+from semcrawl.study.measuring.survey import CODES, Survey, cells_of
 
 
 def estimate(*cells):

@@ -33,12 +33,12 @@ def export(
     segment: Annotated[bool, typer.Option("--segment", help="Put spaces between words (markdown and text).")] = False,
 ) -> None:
     """Write the pages on the topic, best first, for other tools. By default, print JSON lines."""
-    from semcrawl.api import exporting, overview
+    from semcrawl.api import exporting, results
 
     if every_page:
         which = replace(which, on_topic=None, every_page=True)
     format = exporting.choose_format(output, format)
-    chosen = overview.page_count(folder, which)
+    chosen = results.page_count(folder, which)
     if output and output != Path("-"):
         written = exporting.export(folder, output, which, format, segment)
         how = "" if output.suffix else f", as {format}"

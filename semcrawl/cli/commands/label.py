@@ -22,7 +22,7 @@ def label(
     settle: Annotated[bool, typer.Option("--settle", help="Give the last word where judges disagree.")] = False,
 ) -> None:
     """Read a judged sample back, or judge it here, page by page."""
-    from semcrawl.api import labelling, measuring, sheets
+    from semcrawl.api import labelling, sheets
     from semcrawl.cli.asking import ask
     from semcrawl.cli.figures import describe_agreement
 
@@ -51,7 +51,7 @@ def label(
         if not done:
             tell(f"Fill in the column `relevant`, and save {paths[-1]} before it is read.")
     for folder in folders:
-        for pair in measuring.agreement(folder):
+        for pair in labelling.agreement(folder):
             show((f"{folder}: " if len(folders) > 1 else "") + describe_agreement(pair))
     if disputed := sum(not task.done for task in labelling.assignments(folders, settle=True)):
         tell(f"The judges disagree on {counted(disputed, 'page')}. To settle: {command('label', *folders, '--settle')}")

@@ -19,10 +19,10 @@ def precision(
     as_json: JsonFlag = False,
 ) -> None:
     """Estimate precision from the labelled samples, with a 95% interval and a table by threshold."""
-    from semcrawl.api import measuring
+    from semcrawl.api import labelling
     from semcrawl.cli.figures import show_comparison, show_report
 
-    reports = [measuring.precision(folder, sample) for folder in folders]
+    reports = [labelling.precision(folder, sample) for folder in folders]
     names = [report.strategy for report in reports]
     if len(set(names)) < len(names):
         names = [f"{name} ({folder})" for name, folder in zip(names, folders, strict=True)]
@@ -37,5 +37,5 @@ def precision(
     else:
         show_comparison(named)
     if plot:
-        measuring.plot_precision(named, plot)
+        labelling.plot_precision(named, plot)
         tell(f"Wrote {plot}.")

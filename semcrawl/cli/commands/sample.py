@@ -33,7 +33,7 @@ def sample(
     disputed: Annotated[bool, typer.Option("--disputed", help="Instead, the pages on which judges disagree.")] = False,
 ) -> None:
     """Draw a random sample of pages to judge."""
-    from semcrawl.api import measuring, sheets
+    from semcrawl.api import labelling, sheets
 
     if disputed:
         if not output:
@@ -43,7 +43,7 @@ def sample(
         return
     for drawn in sheets.sample(folders, output, size, source, stratified, which, seed):
         census = " That is all of them, so the figures will be exact." if drawn.size == drawn.population else ""
-        tell(f"Drew {measuring.describe_sample(drawn)}.{census}")
+        tell(f"Drew {labelling.describe_sample(drawn)}.{census}")
     if output:
         tell(
             f"In {output}, fill in the column `relevant` with 1, 0 or ?. Then run: {command('label', *folders, output)}"

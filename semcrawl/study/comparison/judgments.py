@@ -11,7 +11,7 @@ from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.files import parsing, printable, read_text
-from semcrawl.study.sheet_reading import VERDICTS
+from semcrawl.study.measuring.sheet_reading import VERDICTS
 from semcrawl.text import fold
 from semcrawl.urls import identity, seed_url
 

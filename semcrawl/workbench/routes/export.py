@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
 from semcrawl.api.exporting import FOLDER_FORMATS, FORMATS, choose_format, export
-from semcrawl.api.overview import page_count
+from semcrawl.api.results import page_count
 from semcrawl.workbench.routes.common import Current, Filter, answer
 
 router = APIRouter()

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
-from semcrawl.api import labelling, measuring
+from semcrawl.api import labelling
 from semcrawl.api.labelling import DEFAULT_JUDGE, Verdict
 from semcrawl.workbench.routes.common import Current, Number, answer
 
@@ -48,4 +48,4 @@ def label(session: Current, given: Label) -> Response:
 
 @router.get("/precision")
 def precision(session: Current) -> Response:
-    return answer(measuring.precision(session.folder))
+    return answer(labelling.precision(session.folder))

@@ -4,9 +4,9 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from semcrawl.api import overview, results
-from semcrawl.api.inspecting import page_detail
+from semcrawl.api import results
 from semcrawl.api.labelling import settled_labels
+from semcrawl.api.results import page_detail
 from semcrawl.api.searching import search
 from semcrawl.workbench.routes.common import Current, Filter, Number, answer, listed
 
@@ -31,7 +31,7 @@ def pages(
         found = search(folder, q, which, widen=widen, limit=PAGE_SIZE, offset=offset, wait=INDEX_WAIT)
         return answer({"results": found, "labels": labels, "page_size": PAGE_SIZE})
     hits = [listed(page) for page in results.pages(folder, which, order, PAGE_SIZE, offset)]
-    listing = {"hits": hits, "total": overview.page_count(folder, which)}
+    listing = {"hits": hits, "total": results.page_count(folder, which)}
     return answer({"results": listing, "labels": labels, "page_size": PAGE_SIZE})
 
 
@@ -52,10 +52,10 @@ def page(session: Current, url_id: Number) -> Response:
 
 @router.get("/choices/concept")
 def concept_choices(session: Current) -> Response:
-    counts = overview.concept_counts(session.folder)
+    counts = results.concept_counts(session.folder)
     return answer(sorted(counts, key=lambda label: -counts[label].total)[:CHOICES])
 
 
 @router.get("/choices/host")
 def host_choices(session: Current) -> Response:
-    return answer([each.host for each in overview.best_hosts(session.folder, CHOICES)])
+    return answer([each.host for each in results.best_hosts(session.folder, CHOICES)])

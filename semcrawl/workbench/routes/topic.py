@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Response
 
-from semcrawl.api import overview
+from semcrawl.api import results
 from semcrawl.api.drafts import Draft, is_applied, preview_draft, save_draft, undo_draft
 from semcrawl.api.editing import edit_as_dict, parse_edit
 from semcrawl.api.refining import Shift, rescore
@@ -67,7 +67,7 @@ def concept(session: Current, draft: Steps, id: Annotated[str, Body()]) -> Respo
 
 @router.get("/topic/counts")
 def counts(session: Current) -> Response:
-    found = overview.concept_counts(session.folder) if session.workspace.topic else {}
+    found = results.concept_counts(session.folder) if session.workspace.topic else {}
     return answer([(label, count.total) for label, count in found.items()])
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from semcrawl.errors import InputError
 from semcrawl.files import replacing
 from semcrawl.spreadsheets import pieces, write_csv
-from semcrawl.study.judging import PageToJudge
+from semcrawl.study.measuring.judging import PageToJudge
 
 EXCERPT_LENGTH = 200
 _WIDTHS = {"id": 15, "url": 30, "title": 40, "excerpt": 80, "relevant": 10, "notes": 20, "text": 30}  # in characters

@@ -8,7 +8,7 @@ from semcrawl.errors import InputError
 from semcrawl.files import printable
 from semcrawl.store.labels import Verdict, settled_labels
 from semcrawl.store.samples import page_key
-from semcrawl.study.sheet_reading import JudgedRow
+from semcrawl.study.measuring.sheet_reading import JudgedRow
 from semcrawl.urls import seed_url
 
 _NOTHING_DONE = "Nothing was imported."

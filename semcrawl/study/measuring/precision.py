@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from semcrawl.store.exports.selection import Selection
 from semcrawl.store.pages import PageFilter
 from semcrawl.store.samples import Sample
-from semcrawl.study.agreement import Agreement, agreements
-from semcrawl.study.evidence import Evidence, gather_evidence
-from semcrawl.study.intervals import Estimate
-from semcrawl.study.survey import UNLABELLED, Survey
+from semcrawl.study.measuring.evidence import Evidence, gather_evidence
+from semcrawl.study.measuring.intervals import Estimate
+from semcrawl.study.measuring.judging import Agreement, agreements
+from semcrawl.study.measuring.survey import UNLABELLED, Survey
 
 THRESHOLDS = tuple(tenths / 10 for tenths in range(10))
 LEAST_REPRESENTED = 0.95  # pages that no label speaks for may widen an interval by five points unremarked

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from semcrawl.study.measuring.precision import PrecisionReport, describe_sample
 from semcrawl.study.plotting import figure
-from semcrawl.study.precision import PrecisionReport, describe_sample
 
 
 def plot_precision(reports: Mapping[str, PrecisionReport], path: str | Path) -> None:

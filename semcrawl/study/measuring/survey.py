@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.store.labels import Verdict
-from semcrawl.study.intervals import Cells, Counts, Estimate, ratio, share
+from semcrawl.study.measuring.intervals import Cells, Counts, Estimate, ratio, share
 
 Mask = NDArray[np.bool_]
 UNLABELLED = 0

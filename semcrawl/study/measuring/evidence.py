@@ -19,7 +19,7 @@ from semcrawl.store.samples import (
     read_samples,
 )
 from semcrawl.store.topics import current_version
-from semcrawl.study.survey import CODES, Survey, cells_of
+from semcrawl.study.measuring.survey import CODES, Survey, cells_of
 
 
 @dataclass(frozen=True, slots=True)

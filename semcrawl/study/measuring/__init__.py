@@ -1,0 +1,1 @@
+"""From a random sample, through its judges, to precision with an interval."""
