@@ -1,7 +1,7 @@
 """Tables of numbers that grow by rows. The frontier keeps its state in them, so a checkpoint is only arrays."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -23,6 +23,10 @@ class Column:
         self._buffer: Array = np.empty((0,) if width is None else (0, width), dtype)
         self.values: Array = self._buffer
 
+    @overload
+    def __getitem__(self, rows: Array | slice) -> Array: ...
+    @overload
+    def __getitem__(self, rows: int | tuple[Any, ...]) -> Any: ...
     def __getitem__(self, rows: Any) -> Any:
         return self.values[rows]
 
@@ -53,16 +57,21 @@ class Table:
     def __init__(self, name: str) -> None:
         self._name = name
         self._columns: dict[str, Column] = {}
+        self._saved: list[str] = []
         self._size = 0
 
     def __len__(self) -> int:
         return self._size
 
-    def column(self, name: str, dtype: DTypeLike, fill: float = 0, width: int | None = None) -> Column:
+    def column(
+        self, name: str, dtype: DTypeLike, fill: float = 0, width: int | None = None, saved: bool = True
+    ) -> Column:
         if name in self._columns:
             raise ValueError(f"{self._name} already has a column named {name}")
         column = self._columns[name] = Column(dtype, fill, width)
         column.resize(self._size)
+        if saved:
+            self._saved.append(name)
         return column
 
     def grow(self, count: int) -> slice:
@@ -74,9 +83,10 @@ class Table:
         return slice(start, self._size)
 
     def save(self) -> dict[str, Array]:
-        return {f"{self._name}.{name}": column.values for name, column in self._columns.items()}
+        return {f"{self._name}.{name}": self._columns[name].values for name in self._saved}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
-        for name, column in self._columns.items():
-            column.restore(arrays[f"{self._name}.{name}"])
-            self._size = len(column.values)
+        for name in self._saved:
+            self._columns[name].restore(values := arrays[f"{self._name}.{name}"])
+            self._size = len(values)
+        self.grow(0)

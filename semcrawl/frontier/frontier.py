@@ -6,21 +6,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import UNREACHED, Graph, State
+from semcrawl.frontier.graph import NOWHERE, UNREACHED, Batch, Graph, State, Step
 from semcrawl.frontier.pagerank import PageRank
 from semcrawl.frontier.queues import HostQueues
 from semcrawl.frontier.scheduler import Scheduler
 from semcrawl.frontier.strategies import find_strategy
-from semcrawl.frontier.traps import TrapWatch
+from semcrawl.frontier.traps import SUSPECT, TrapWatch
 from semcrawl.settings import CrawlSettings
 from semcrawl.visits import Signals
 
 QUEUED = int(State.QUEUED)  # NumPy compares with a plain int several times faster than with an enum
-RERANK_BATCH = 1 << 16  # URLs: valuing millions at once would take hundreds of megabytes
+SWEEP_STEP = 1 << 16  # URLs that a re-ranking values before it lets the crawl go on: some hundredths of a second
+# URLs a page that may be valued again because their family's suspicion changed. Any others wait for the next
+# re-ranking, so that a large host whose suspicion comes and goes cannot slow the crawl.
+REVIEW_ALLOWANCE = 200
 
 
 class Frontier:
-    """Until the first `rerank`, it only learns: that is how a stored crawl is shown to it again."""
+    """Until the first `rerank`, it only learns: that is how a stored crawl is shown to it again.
+
+    The graph and the traps take in each page at once. The strategy gets pages in batches of the size that it asks for,
+    or sooner if there is nothing else worth fetching, and their links are queued then.
+    """
 
     def __init__(self, settings: CrawlSettings, threshold: float) -> None:
         self.graph = Graph(threshold)
@@ -29,11 +36,15 @@ class Frontier:
         self.strategy = strategy(self.graph, self.semantic, settings.parameters, settings.random_seed)
         self.scheduler = Scheduler(strategy.patience)
         self.traps = TrapWatch(self.graph)
-        self._queues = HostQueues(self.graph.urls)
+        self._queues = HostQueues(self.graph)
         self._urgent = self.graph.urls.column("urgent", np.bool_)
         self._max_depth = UNREACHED - 1 if settings.max_depth is None else min(settings.max_depth, UNREACHED - 1)
-        self._pages_to_rerank: int | None = None
-        self._to_value: list[Ids] = []
+        self._steps: list[Step] = []  # that the strategy has yet to see
+        self._misses: list[int] = []
+        self._ranking = False
+        self._pages_to_rerank = 0
+        self._swept: int | None = None  # URLs that the re-ranking under way has valued
+        self._reviewed = 0
 
     def add_seeds(self, urls: Ids) -> None:
         self.graph.depth[urls] = 0
@@ -46,65 +57,118 @@ class Frontier:
         self.revalue(urls)
 
     def add_page(self, url: int, signals: Signals, targets: NDArray[np.int32], is_copy: bool) -> None:
+        self._teach_link_to(url)
         step = self.graph.add_page(url, signals, targets, is_copy)
-        self.semantic.add_weighted(step, signals.relevance, step.scent)
-        self.strategy.learn(step)
-        self.revalue(self.traps.learn(step))
-        if self._pages_to_rerank is None:
-            return
-        self._pages_to_rerank -= 1
-        if self._pages_to_rerank <= 0:
-            self.rerank()
-        else:
-            self._to_value.append(targets[step.unfetched])
+        self._steps.append(step)
+        if self.traps.learn(step):
+            self._review_family(url)
+        self._teach_if_due()
 
     def add_redirect(self, url: int, target: int) -> None:
+        self._teach_link_to(url)
         self.graph.add_redirect(url, target)
         if self.graph.depth[url] == 0:  # a seed that has moved is still a seed
             self.graph.in_scope[target] = True
-        self.semantic.add_redirect(url, target)
+        self.semantic.add_redirect()
         self.strategy.learn_redirect(url, target)
-        self.revalue(self.traps.learn_redirect(url, target))
+        if self.traps.learn_redirect(url, target):
+            self._review_family(url)
         self.hurry(np.array([target]))
 
     def add_failure(self, url: int, holds_no_page: bool) -> None:
         self.graph.state[url] = State.FAILED
         if holds_no_page:
-            self.strategy.learn_miss(url)
-            self.revalue(self.traps.learn_miss(url))
+            self._teach_link_to(url)
+            self._misses.append(url)
+            self._teach_if_due()
+            if self.traps.learn_miss(url):
+                self._review_family(url)
 
     def requeue(self, urls: Ids) -> None:
         self.graph.state[urls] = QUEUED
         self.revalue(urls)
 
     def requeue_taken(self) -> None:
+        """Leave nothing half done, as a crawl ends."""
+        self._teach()
         self.requeue((self.graph.state.values == int(State.TAKEN)).nonzero()[0])
 
     def take(self) -> tuple[int, float] | None:
         """The next URL and its priority, or None if it is better to wait."""
-        self._catch_up()
-        host = self.scheduler.choose()
-        if host is None:
-            return None
-        priority, url = self._queues.best(host)
-        self.graph.state[url] = State.TAKEN
-        self._queues.remove(url)
-        self.scheduler.set_best(host, self._queues.best(host)[0])
-        return url, priority
+        while (host := self.scheduler.choose()) is not None:
+            priority, url = self._queues.best(host)
+            if priority < self.scheduler.best(host):  # it hears of priorities that rise, but not of those that fall
+                self.scheduler.set_best(host, priority)
+            elif priority < SUSPECT and any(step.first_seen.any() for step in self._steps):
+                self._teach()
+            else:
+                self.graph.state[url] = State.TAKEN
+                self._queues.remove(url)
+                self.scheduler.set_best(host, self._queues.best(host)[0])
+                return url, priority
+        return self.take() if self._teach() else None
 
     def count_queued(self) -> int:
-        self._catch_up()
+        """The links of a batch that is still being gathered are not yet among them."""
         return int(np.count_nonzero(self._queues.priority.values > -np.inf))
 
     def rerank(self) -> None:
-        self._to_value.clear()
+        """Value all queued URLs again, at once."""
+        self._teach()
+        self._start_sweep()
+        while self._swept is not None:
+            self._sweep(self._swept)
+
+    def revalue(self, urls: Ids) -> None:
+        if self._ranking and len(urls := urls[self._eligible(urls)]):
+            priorities = self._priorities(urls)
+            self._queues.update(urls, priorities)
+            self.scheduler.raise_best(self.graph.host.values.take(urls), priorities)
+
+    def _teach_link_to(self, url: int) -> None:
+        """A strategy sees the link to a URL before it sees what came of it."""
+        parent = self.graph.parent.values.item(url)
+        if self._steps and parent != NOWHERE and self.graph.row.values.item(parent) >= self._steps[0].row:
+            self._teach()
+
+    def _teach_if_due(self) -> None:
+        if len(self._steps) + len(self._misses) >= self.strategy.batch_size():
+            self._teach()
+
+    def _teach(self) -> bool:
+        """Show the strategy what it has not seen, and queue the links. Returns whether there was anything."""
+        if not (self._steps or self._misses):
+            return False
+        batch = Batch(self._steps, self._misses)
+        self._steps, self._misses = [], []
+        self.semantic.add_weighted(batch, batch.relevance, batch.scent)
+        self.strategy.learn_batch(batch)
+        self._pages_to_rerank -= len(batch.steps)
+        if self._ranking:
+            if self._pages_to_rerank <= 0 and self._swept is None:
+                self._start_sweep()
+            if self._swept is not None:
+                self._sweep(self._swept)
+            self.revalue(batch.waiting)
+        return True
+
+    def _start_sweep(self) -> None:
         self.strategy.rerank()
-        starts = range(0, len(self.graph.urls), RERANK_BATCH)
-        batches = (start + self._eligible(slice(start, start + RERANK_BATCH)).nonzero()[0] for start in starts)
-        valued = ((urls, self.graph.host[urls], self._priorities(urls)) for urls in batches)
-        best = self._queues.replace(valued, len(self.scheduler))
-        self.scheduler.set_all_best(best)
-        self._pages_to_rerank = self.strategy.pages_between_reranks()
+        self._queues.drop_heaps()
+        self._ranking, self._swept, self._pages_to_rerank = True, 0, self.strategy.pages_between_reranks()
+
+    def _sweep(self, start: int) -> None:
+        self._swept = start + SWEEP_STEP
+        self.revalue(start + self._eligible(slice(start, self._swept)).nonzero()[0])
+        if self._swept >= len(self.graph.urls):
+            self._swept = None
+            self.scheduler.set_all_best(self._queues.best_of_all(len(self.scheduler)))
+
+    def _review_family(self, url: int) -> None:
+        if self._reviewed <= REVIEW_ALLOWANCE * len(self.graph.rows) + SWEEP_STEP:
+            urls = self._queues.urls(self.graph.host.values.item(url))
+            self._reviewed += len(urls)
+            self.revalue(urls[self.traps.are_family(urls, url)])
 
     def _eligible(self, urls: Ids | slice) -> Array:
         graph = self.graph
@@ -112,24 +176,12 @@ class Frontier:
         return eligible
 
     def _priorities(self, urls: Ids) -> Array:
-        if not len(urls):
-            return np.empty(0)
         # fmax turns a NaN into NEVER: a NaN would never equal itself in the queues.
         values = np.fmax(self.strategy.value(urls), -np.inf, dtype=np.float64)
         return self.traps.demote(urls, values, self._urgent[urls])
 
-    def revalue(self, urls: Ids | None) -> None:
-        if urls is not None and self._pages_to_rerank is not None and len(urls := urls[self._eligible(urls)]):
-            for host in self._queues.update(urls, self.graph.host[urls], self._priorities(urls)):
-                self.scheduler.set_best(host, self._queues.best(host)[0])
-
-    def _catch_up(self) -> None:
-        """Value the links of the latest pages. Pages often land together, and one batch costs far less."""
-        if self._to_value:
-            self.revalue(np.concatenate(self._to_value, dtype=np.intp))
-            self._to_value.clear()
-
     def save(self) -> dict[str, Array]:
+        self._teach()
         arrays = {name: array for table in self.graph.tables for name, array in table.save().items()}
         memory = {f"memory.{name}": array for name, array in self.strategy.memory.items()}
         return arrays | memory | self.traps.save()

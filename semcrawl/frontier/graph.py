@@ -1,11 +1,12 @@
 """The link graph, and the signals that every strategy shares. URLs are row numbers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from semcrawl.frontier.columns import Array, Ids, Table
 from semcrawl.visits import ALL_TERMS, KEYWORDS, Signals
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 NOWHERE = -1
 UNREACHED = np.iinfo(np.int16).max
 CONTEXT_SHARE = 0.4  # the text around a link also speaks of its neighbours
+GLANCE = 3  # columns
 URL_SHARE = 0.7  # a term in a URL may be an accident of spelling
 
 
@@ -42,16 +44,61 @@ class UrlFacts:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A page that has just been read, and added to the graph. The arrays have one row a link."""
+    """A page that has been read, and added to the graph. The arrays have one row a link."""
 
     url: int
+    row: int  # in the graph
     signals: Signals
     is_copy: bool  # an earlier page had the same text
-    targets: NDArray[np.int32]
-    scent: NDArray[np.float32]  # how relevant each link looks, from its anchor, context and URL
-    keyword_scent: NDArray[np.float32]  # the same from the keywords alone
+    targets: Ids
+    url_glance: NDArray[np.float32]  # topic terms in the target's URL
     first_seen: NDArray[np.bool_]  # no earlier page linked to the target
     unfetched: NDArray[np.bool_]
+
+    @property
+    def scent(self) -> Array:
+        """How relevant each link looks, from its anchor, context and URL."""
+        return _scent(self.signals.anchor[:, ALL_TERMS], self.signals.context[:, ALL_TERMS], self.url_glance)
+
+
+def _scent(anchor: Array, context: Array, url: Array | float) -> Array:
+    scent: Array = np.maximum(np.maximum(anchor, CONTEXT_SHARE * context), URL_SHARE * url)
+    return scent
+
+
+class Batch:
+    """Pages that are learned from together, since NumPy takes little longer over many pages than over one."""
+
+    def __init__(self, steps: list[Step], misses: list[int]) -> None:
+        self.steps = steps
+        self.misses = misses  # URLs that held no page
+        # One row a page.
+        self.urls = np.array([step.url for step in steps], np.intp)
+        self.rows = np.array([step.row for step in steps], np.intp)
+        self.relevance = np.array([step.signals.relevance for step in steps])
+        # One row a link, page after page.
+        self.page = np.arange(len(steps)).repeat([len(step.targets) for step in steps])
+        self.targets = self.join((step.targets for step in steps), np.intp)
+        self.first_seen = self.join((step.first_seen for step in steps), np.bool_)
+        self.unfetched = self.join((step.unfetched for step in steps), np.bool_)
+        self.anchor = self.join((step.signals.anchor for step in steps), np.float32, GLANCE)
+        self.context = self.join((step.signals.context for step in steps), np.float32, GLANCE)
+        url_glance = self.join((step.url_glance for step in steps), np.float32)
+        self.scent = _scent(self.anchor[:, ALL_TERMS], self.context[:, ALL_TERMS], url_glance)
+        # The places of the links to unfetched URLs; those URLs, once each; and which of them each such link leads to.
+        self.open = self.unfetched.nonzero()[0]
+        self.waiting, self.leads_to = np.unique(self.targets.take(self.open), return_inverse=True)
+
+    @property
+    def keyword_scent(self) -> Array:
+        return _scent(self.anchor[:, KEYWORDS], self.context[:, KEYWORDS], 0)
+
+    def join(self, parts: Iterable[Array], dtype: DTypeLike, *width: int) -> Array:
+        return np.concatenate([np.empty((0, *width), dtype), *parts])
+
+    def sum(self, values: Array, links: Ids | slice = slice(None)) -> Array:
+        """For each page, the sum of the values of its links."""
+        return np.bincount(self.page[links], values, len(self.steps))
 
 
 class Graph:
@@ -100,18 +147,18 @@ class Graph:
         """The targets must be distinct."""
         self.state[url] = State.READ
         self.relevance[url] = signals.relevance
-        first_seen = self._link(url, targets, self.depth.values.item(url) + 1, parent=url)
-        glance = np.maximum(signals.anchor, CONTEXT_SHARE * signals.context)
-        scent = np.maximum(glance[:, ALL_TERMS], URL_SHARE * self.url_glance[targets])
-        unfetched = self.state[targets] <= int(State.TAKEN)
-        return Step(url, signals, is_copy, targets, scent, glance[:, KEYWORDS], first_seen, unfetched)
+        places = targets.astype(np.intp)  # any other type is converted at each use
+        first_seen = self._link(url, places, self.depth.values.item(url) + 1, parent=url)
+        unfetched = self.state.values.take(places) <= int(State.TAKEN)
+        glance = self.url_glance.values.take(places)
+        return Step(url, len(self.rows) - 1, signals, is_copy, places, glance, first_seen, unfetched)
 
     def add_redirect(self, url: int, target: int) -> None:
         """The target takes the URL's place: it has the same depth and parent."""
         self.state[url] = State.REDIRECTED
-        self._link(url, np.array([target], np.int32), self.depth.values.item(url), parent=self.parent[url])
+        self._link(url, np.array([target]), self.depth.values.item(url), parent=self.parent[url])
 
-    def _link(self, url: int, targets: NDArray[np.int32], depth: int, parent: int) -> NDArray[np.bool_]:
+    def _link(self, url: int, targets: Ids, depth: int, parent: int) -> NDArray[np.bool_]:
         depths = self.depth[targets]
         first_seen: NDArray[np.bool_] = depths == UNREACHED
         self.parent[targets[first_seen]] = parent
@@ -131,6 +178,13 @@ class Graph:
             return np.empty(0, np.int32)
         children: Ids = self.target[self.row_end[row - 1] if row else 0 : self.row_end[row]]
         return children
+
+    def links_of(self, rows: Ids) -> tuple[Ids, Ids]:
+        """The places of these rows' links, row after row, and how many each row has."""
+        ends = self.row_end.values.take(rows)
+        counts = ends - self.row_end.values.take(rows - 1) * (rows > 0)
+        places = (ends - counts.cumsum()).repeat(counts)
+        return places + np.arange(len(places)), counts
 
     def current_rows(self) -> NDArray[np.bool_]:
         """Which rows no later fetch of the same URL has replaced."""

@@ -3,16 +3,20 @@
 The ranks solve x = t + d·Pᵀx. Here t is each page's teleport weight, and P holds, for each link, the share of its
 page's rank that follows it. Dividing x by its sum gives the usual PageRank, in which all rank that follows no link
 teleports in proportion to t. Leaving x undivided lets a new page add to it without changing the scale.
+
+Each page remembers how much rank it has passed on, and passes on only the difference. So the work follows the pages
+whose rank has changed, and not the size of the graph.
 """
 
 import numpy as np
 
-from semcrawl.frontier.columns import Array
-from semcrawl.frontier.graph import Graph, Step
+from semcrawl.frontier.columns import Array, Ids
+from semcrawl.frontier.graph import Batch, Graph
 
 DAMPING = 0.85
-TOLERANCE = 1e-3  # of the total rank: the frontier's order has settled long before the values do
+TOLERANCE = 2e-3  # of a page's rank: the frontier's order has settled long before the values do
 MAX_ITERATIONS = 200
+ROWS_AT_ONCE = 4096  # bounds the memory of an iteration
 PAGE_FLOOR = 0.02  # an off-topic page still passes some rank on, so that the crawl can tunnel
 LINK_FLOOR = 0.01  # and a link with no topic words still receives some
 # Teleporting pulls like this many perfect links. Or else a page's only link would get all its rank, whatever it said.
@@ -22,43 +26,50 @@ TELEPORT_PULL = 5.0
 class PageRank:
     def __init__(self, graph: Graph, name: str) -> None:
         self._graph = graph
-        self.rank = graph.urls.column(f"{name}.rank", np.float32)
-        self._teleport = graph.rows.column(f"{name}.teleport", np.float32)
+        self.rank = graph.urls.column(f"{name}.rank", np.float64)  # a hub's is the sum of very many small parts
+        self._teleport = graph.rows.column(f"{name}.teleport", np.float64)
+        self._passed = graph.rows.column(f"{name}.passed", np.float64)
         self._share = graph.links.column(f"{name}.share", np.float32)
 
-    def add_plain(self, step: Step) -> None:
-        """Add the latest page with all pages and links alike."""
-        self._add(step.url, step.targets, 1.0, np.full(len(step.targets), 1 / max(1, len(step.targets))))
+    def add_plain(self, batch: Batch) -> None:
+        """Add pages, with all pages and links alike."""
+        self._add(batch.rows, np.ones(len(batch.rows)), 1 / np.bincount(batch.page).take(batch.page))
 
-    def add_weighted(self, step: Step, relevance: float, scent: Array) -> None:
-        """Add the latest page: rank flows by its relevance and its links' scent, and teleports by its relevance."""
-        weight = (PAGE_FLOOR + relevance) / (PAGE_FLOOR + 1)
+    def add_weighted(self, batch: Batch, relevance: Array, scent: Array) -> None:
+        """Add pages: rank flows by their relevance and their links' scent, and teleports by their relevance."""
+        weights = (PAGE_FLOOR + relevance) / (PAGE_FLOOR + 1)
         pull = LINK_FLOOR + scent * scent  # squared, so that one clear link outweighs many faint ones
-        self._add(step.url, step.targets, weight, pull * (weight / (pull.sum() + TELEPORT_PULL)))
+        self._add(batch.rows, weights, pull * (weights / (batch.sum(pull) + TELEPORT_PULL)).take(batch.page))
 
-    def add_redirect(self, url: int, target: int) -> None:
-        self._add(url, np.array([target]), 0.0, np.ones(1))
-
-    def _add(self, url: int, targets: Array, teleport: float, shares: Array) -> None:
-        self._teleport[-1] = teleport
-        self._share[len(self._graph.links) - len(shares) :] = shares
-        self.rank[url] += teleport
-        # One push values the new links at once; `iterate` carries the change through the rest of the graph.
-        self.rank[targets] += DAMPING * self.rank[url] * shares
+    def add_redirect(self) -> None:
+        """Add the redirect that is the graph's latest row."""
+        self._add(np.array([len(self._graph.rows) - 1]), np.zeros(1), np.ones(1))
 
     def iterate(self, tolerance: float = TOLERANCE) -> None:
-        """Iterate from the present ranks until they change by less than `tolerance` of their total."""
+        """Pass rank on until no page's has changed by more than `tolerance` of it."""
         graph = self._graph
-        if not len(graph.rows):
-            return
         current, sources = graph.current_rows(), graph.source.values
-        inflow = graph.matrix(self._share.values).T
-        damping = np.where(current, np.float32(DAMPING), np.float32(0))
-        pages, teleport = sources[current], self._teleport[current]
-        rank = self.rank.values
+        replaced = (~current).nonzero()[0]
+        np.subtract.at(self.rank.values, sources.take(replaced), self._teleport[replaced])
+        self._teleport[replaced] = 0
         for _ in range(MAX_ITERATIONS):
-            previous, rank = rank, inflow @ (rank[sources] * damping)
-            rank[pages] += teleport
-            if np.abs(rank - previous).sum() <= tolerance * rank.sum():
+            rank, passed = self.rank.values.take(sources) * current, self._passed.values
+            changed = (np.abs(rank - passed) > tolerance * np.abs(passed)).nonzero()[0]
+            if not len(changed):
                 break
-        self.rank[:] = rank
+            for start in range(0, len(changed), ROWS_AT_ONCE):
+                rows = changed[start : start + ROWS_AT_ONCE]
+                self._pass_on(rows, rank.take(rows), *graph.links_of(rows))
+
+    def _add(self, rows: Ids, teleports: Array, shares: Array) -> None:
+        links, counts = self._graph.links_of(rows)
+        urls = self._graph.source.values.take(rows)
+        self._teleport[rows], self._share[links] = teleports, shares
+        np.add.at(self.rank.values, urls, teleports)
+        # This values the new links at once; `iterate` carries the change through the rest of the graph.
+        self._pass_on(rows, self.rank.values.take(urls), links, counts)
+
+    def _pass_on(self, rows: Ids, ranks: Array, links: Ids, counts: Ids) -> None:
+        flow = (DAMPING * (ranks - self._passed.values.take(rows))).repeat(counts) * self._share.values.take(links)
+        np.add.at(self.rank.values, self._graph.target.values.take(links), flow)
+        self._passed[rows] = ranks

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from semcrawl.frontier.columns import Array, Table
+from semcrawl.frontier.columns import Array, Ids, Table
 from semcrawl.frontier.traps import SUSPECT
 
 PARALLEL_REQUESTS = 16  # to one host, when its delay is 0
@@ -29,7 +29,7 @@ class Scheduler:
         self._patience = patience
         self._hosts: list[_Host] = []
         self._table = Table("hosts")
-        self._best = self._table.column("best", np.float64, -inf)  # the priority of the host's best URL
+        self._best = self._table.column("best", np.float64, -inf)  # no URL of the host has a higher priority
         self._closed = self._table.column("closed", np.bool_)
         self._offer = self._table.column("offer", np.float64, -inf)  # best, if the host may be asked now
         self._lure = self._table.column("lure", np.float64, -inf)  # best, if the host is worth waiting for
@@ -46,15 +46,28 @@ class Scheduler:
         self._table.grow(1)
         self._cool(len(self._hosts) - 1, ready_at)
 
+    def best(self, host: int) -> float:
+        best: float = self._best.values.item(host)
+        return best
+
     def set_best(self, host: int, priority: float) -> None:
         self._best[host] = priority
         self._offer[host] = -inf if self._closed[host] else priority
         self._lure[host] = priority if self._awaited[host] and priority < inf else -inf
 
+    def raise_best(self, hosts: Ids, priorities: Array) -> None:
+        if len(higher := (priorities > self._best.values.take(hosts)).nonzero()[0]):
+            np.maximum.at(self._best.values, hosts := hosts.take(higher), priorities.take(higher))
+            self._spread(hosts)
+
     def set_all_best(self, priorities: Array) -> None:
         self._best[:] = priorities
-        self._offer[:] = np.where(self._closed.values, -inf, priorities)
-        self._lure[:] = np.where(self._awaited.values & (priorities < inf), priorities, -inf)
+        self._spread(slice(None))
+
+    def _spread(self, hosts: Ids | slice) -> None:
+        best = self._best[hosts]
+        self._offer[hosts] = np.where(self._closed[hosts], -inf, best)
+        self._lure[hosts] = np.where(self._awaited[hosts] & (best < inf), best, -inf)
 
     def advance(self, now: float) -> None:
         self._now = now
@@ -146,4 +159,4 @@ class Scheduler:
         state = self._hosts[host]
         self._closed[host] = closed = state.holds > 0 or not self.is_free(host)
         self._awaited[host] = closed and not state.lagging and state.delay <= LONGEST_WAIT
-        self.set_best(host, self._best.values.item(host))
+        self.set_best(host, self.best(host))

@@ -56,7 +56,7 @@ class TrapWatch:
         self._runs: Array = np.zeros((SLOTS, len(LIMITS)), np.uint8)
         self._degree: Array = np.zeros(SLOTS, np.uint8)
         self._pages: Array = np.zeros(SLOTS, np.uint32)  # of each section, whose words were noted
-        self._last_use: Array = np.zeros(WORD_SLOTS, np.uint32)
+        self._last_use: Array = np.zeros(WORD_SLOTS, np.uint16)
         self._wary = False  # something is, or was, suspect
 
     def read_address(self, url: int, text: str) -> None:
@@ -67,21 +67,26 @@ class TrapWatch:
         self.alias[urls] = are_aliases
         self._wary = True
 
-    def learn(self, step: Step) -> Ids | None:
-        """Returns the queued URLs whose suspicion the page has changed, if any, apart from its own links."""
+    def learn(self, step: Step) -> bool:
+        """Like the two that follow, it returns whether the suspicion of the URL's family has changed."""
         grade = self._grade(step)
         self._origin[step.targets] = np.minimum(self._origin[step.targets], grade) if grade else SOUND
         return self._count(step.url, grade)
 
-    def learn_miss(self, url: int) -> Ids | None:
+    def learn_miss(self, url: int) -> bool:
         return self._count(url, BARREN)
 
-    def learn_redirect(self, url: int, target: int) -> Ids | None:
+    def learn_redirect(self, url: int, target: int) -> bool:
         graph = self._graph
         self._origin[target] = min(self._origin[target], self._origin[url])
         # Many sites send every missing page to their front page, or to one error page.
         is_miss = graph.state[target] in (State.READ, State.FAILED) and graph.shape[target] != graph.shape[url]
-        return self.learn_miss(url) if is_miss else None
+        return bool(is_miss) and self.learn_miss(url)
+
+    def are_family(self, urls: Ids, url: int) -> Array:
+        shape, section = self._graph.shape, self._graph.section
+        family: Array = (shape[urls] == shape[url]) | (section[urls] == section[url])
+        return family
 
     def demote(self, urls: Ids, values: Array, urgent: Array) -> Array:
         """The priorities of URLs with these values. Urgent ones come first, unless they are plainly in a trap."""
@@ -137,22 +142,19 @@ class TrapWatch:
         """Whether the last few pages of the section that came here held nearly all these words."""
         slot = _section_slot(section)
         self._pages[slot] += 1
-        stamp = np.uint32((section + self._pages.item(slot)) & 0xFFFFFFFF)
+        stamp = np.uint16((section + self._pages.item(slot)) & 0xFFFF)
         places = words.astype(np.intp) ^ (section % WORD_SLOTS)
-        seen = np.count_nonzero(stamp - self._last_use[places] <= RECENT_PAGES)
+        seen = np.count_nonzero(stamp - self._last_use.take(places) <= RECENT_PAGES)
         self._last_use[places] = stamp
         return bool(seen >= STALE_SHARE * len(words))
 
-    def _count(self, url: int, grade: int) -> Ids | None:
+    def _count(self, url: int, grade: int) -> bool:
         graph = self._graph
         if self.alias[url]:  # its fault is known, and is not its family's
-            return None
+            return False
         shape, section = graph.shape.values.item(url), graph.section.values.item(url)
-        if not self._extend_run(shape % SLOTS, grade) | self._extend_run(_section_slot(section), grade):
-            return None
-        self._wary = True
-        family = (graph.shape.values == shape) | (graph.section.values == section)
-        changed: Ids = (family & (graph.state.values == int(State.QUEUED))).nonzero()[0]
+        changed = self._extend_run(shape % SLOTS, grade) | self._extend_run(_section_slot(section), grade)
+        self._wary |= changed
         return changed
 
     def _extend_run(self, slot: int, grade: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from semcrawl.frontier.columns import Array, Column, Ids
-from semcrawl.frontier.graph import Graph, Step
+from semcrawl.frontier.graph import Batch, Graph, Step
 from semcrawl.frontier.pagerank import PageRank
 
 NEVER = -np.inf  # the value of a URL that is not to be fetched
@@ -55,6 +55,17 @@ class Strategy:
 
     def learn_miss(self, url: int) -> None:
         """Take in a URL that turned out to hold no page. Blocks and network faults are never reported."""
+
+    def batch_size(self) -> int:
+        """How many pages may gather before they are learned from, and their links are queued."""
+        return 1
+
+    def learn_batch(self, batch: Batch) -> None:
+        """Take in all that has gathered. Override it, in place of `learn` and `learn_miss`, to do so faster."""
+        for step in batch.steps:
+            self.learn(step)
+        for url in batch.misses:
+            self.learn_miss(url)
 
     def pages_between_reranks(self) -> int:
         return max(2, len(self.graph.rows) // RERANK_GROWTH)

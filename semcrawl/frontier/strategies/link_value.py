@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Step
+from semcrawl.frontier.graph import Batch, Step
 from semcrawl.frontier.pagerank import PageRank
 from semcrawl.frontier.strategies.published import WEIGHT, Limits, Published
 from semcrawl.visits import ALL_TERMS
@@ -27,11 +27,14 @@ class LinkValue(Published):
     def learn(self, step: Step) -> None:
         self._parent.raise_to(step.targets, step.signals.relevance)
         self._anchor.raise_to(step.targets, step.signals.anchor[:, ALL_TERMS])
-        self._pagerank.add_plain(step)
+
+    def learn_batch(self, batch: Batch) -> None:
+        super().learn_batch(batch)
+        self._pagerank.add_plain(batch)
 
     def learn_redirect(self, url: int, target: int) -> None:
         super().learn_redirect(url, target)
-        self._pagerank.add_redirect(url, target)
+        self._pagerank.add_redirect()
 
     def rerank(self) -> None:
         self._pagerank.iterate()

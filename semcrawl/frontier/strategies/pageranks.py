@@ -1,7 +1,9 @@
 """Three strategies in which an unfetched URL's PageRank is its priority."""
 
+import numpy as np
+
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Step
+from semcrawl.frontier.graph import Batch
 from semcrawl.frontier.pagerank import PageRank
 from semcrawl.frontier.strategies.base import Strategy
 
@@ -19,8 +21,7 @@ class SemanticPageRank(Strategy):
         self.pagerank.iterate()
 
     def value(self, urls: Ids) -> Array:
-        values: Array = self.pagerank.rank[urls]
-        return values
+        return self.pagerank.rank[urls]
 
     def explain(self, url: int) -> dict[str, float]:
         return {"pagerank": self.pagerank.rank[url], "links": self.graph.in_degree[url]}
@@ -32,15 +33,16 @@ class ContentPageRank(SemanticPageRank):
     def prepare(self) -> None:
         self.pagerank = PageRank(self.graph, "strategy")
 
-    def learn(self, step: Step) -> None:
-        self.pagerank.add_weighted(step, step.signals.keyword_relevance, step.keyword_scent)
+    def learn_batch(self, batch: Batch) -> None:
+        relevance = np.array([step.signals.keyword_relevance for step in batch.steps])
+        self.pagerank.add_weighted(batch, relevance, batch.keyword_scent)
 
     def learn_redirect(self, url: int, target: int) -> None:
-        self.pagerank.add_redirect(url, target)
+        self.pagerank.add_redirect()
 
 
 class PlainPageRank(ContentPageRank):
     """All pages and links count alike."""
 
-    def learn(self, step: Step) -> None:
-        self.pagerank.add_plain(step)
+    def learn_batch(self, batch: Batch) -> None:
+        self.pagerank.add_plain(batch)

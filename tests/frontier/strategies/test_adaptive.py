@@ -10,7 +10,7 @@ from semcrawl.errors import InputError
 from semcrawl.frontier.frontier import Frontier
 from semcrawl.frontier.graph import UrlFacts
 from semcrawl.frontier.strategies.adaptive import strategy
-from semcrawl.frontier.strategies.adaptive.model import Correction, chance
+from semcrawl.frontier.strategies.adaptive.model import chance, learn
 from semcrawl.frontier.strategies.adaptive.priors import SIGNALS
 from semcrawl.packing import LinkColumns
 from semcrawl.records import Document, LinkRole
@@ -246,7 +246,7 @@ def test_values_do_not_depend_on_the_batch(monkeypatch):
     crawl = Crawl()
     hubs(crawl)
     whole = crawl.values(*crawl.ids)
-    monkeypatch.setattr(strategy, "BATCH", 4)
+    monkeypatch.setattr(strategy, "URLS_AT_ONCE", 4)
     assert crawl.values(*crawl.ids) == pytest.approx(whole, rel=1e-5)
 
 
@@ -264,15 +264,21 @@ def test_any_web_and_threshold_give_finite_positive_values(seed, threshold):
     assert (values > 0).all()
 
 
-def test_the_filter_finds_the_true_weights():
+@pytest.mark.parametrize("pages", [1, 30])
+def test_the_filter_finds_the_true_weights(pages):
     rng, truth = np.random.default_rng(0), np.array([[2.0], [-1.0], [0.5]])
     weights, variances = np.zeros((3, 1)), np.ones((3, 1))
-    for features in rng.normal(size=(3000, 3)):
-        leverage = variances * features[:, None]
-        correction = Correction.of(features @ weights, features @ leverage, rng.random() < chance(features @ truth))
-        weights += leverage * correction.shift
-        variances -= leverage**2 * correction.certainty
+    for features in rng.normal(size=(3000 // pages, pages, 3)):
+        outcomes = rng.random((pages, 1)) < chance(features @ truth)
+        moves, left = learn(features, variances, features @ weights, outcomes)
+        weights += moves
+        variances *= left
     assert weights == pytest.approx(truth, abs=0.2)
+
+
+def test_many_like_pages_in_one_batch_do_not_overshoot():
+    moves, _ = learn(np.ones((32, 1)), np.ones((1, 1)), np.full((32, 1), -5.0), np.full((32, 1), 0.5))
+    assert moves.item() == pytest.approx(5, abs=0.1)
 
 
 def test_it_holds_under_80_bytes_a_url_and_nothing_a_link():

@@ -3,8 +3,8 @@
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, Correction
+from semcrawl.frontier.graph import Batch
+from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, Slots
 from semcrawl.frontier.strategies.base import Strategy
 
 # How far a family's log-odds may be expected to stray from what the wider ones and the link itself say.
@@ -32,12 +32,12 @@ class Families:
         self._memory["families.certainty"] = np.zeros((1 << SLOT_BITS, OUTCOMES), np.float32)
         self._memory["families.sizes"] = np.zeros(1 << SLOT_BITS, np.int64)
 
-    def add_links(self, step: Step, links: Ids) -> None:
+    def add_links(self, batch: Batch, links: Ids, groups: Array) -> None:
         """Enrol the URLs at these places, which no earlier page has linked to."""
-        graph, urls = self._graph, step.targets.take(links)
+        graph, urls = self._graph, batch.targets.take(links)
         keys = np.empty((len(FAMILIES), len(urls)), np.uint32)
         keys[0], keys[1], keys[2] = graph.host[urls], graph.section[urls], graph.shape[urls]
-        keys[3], keys[4] = step.url, step.signals.group.take(links)
+        keys[3], keys[4] = batch.urls.take(batch.page.take(links)), groups.take(links)
         keys[4] += keys[3] * _MIXERS[0]
         slots = ((keys + _MIXERS) * _MIXERS >> (32 - SLOT_BITS)).astype(np.intp)
         self._slots[urls] = slots.T
@@ -45,20 +45,22 @@ class Families:
         np.add.at(sizes, slots, 1)
         self._memory["families.facts"][slots, _SIZE] = np.minimum(np.log(sizes.take(slots)) / np.log(LARGE_FAMILY), 1)
 
-    def features(self, urls: Ids) -> Array:
+    def features(self, urls: Ids | int) -> Array:
         facts: Array = self._memory["families.facts"].take(self._slots.values.take(urls, axis=0), axis=0)
-        return facts.reshape(len(urls), len(FEATURES))
+        return facts.reshape(*facts.shape[:-2], len(FEATURES))
 
-    def variances(self, url: int) -> Array:
-        variances: Array = self._prior * (1 - self._memory["families.certainty"].take(self._slots[url], axis=0))
-        return variances
+    def touched(self, urls: Ids) -> tuple[Slots, Array]:
+        """The URLs' families, and the variances of their weights."""
+        used = Slots(self._slots[urls], 1)
+        doubt = 1 - self._memory["families.certainty"].take(used.slots, axis=0)
+        return used, self._prior.take(used.first_use % len(FAMILIES), axis=0) * doubt
 
-    def correct(self, url: int, variances: Array, correction: Correction) -> None:
-        slots = self._slots[url].astype(np.intp)
+    def correct(self, used: Slots, moves: Array, left: Array) -> None:
         facts, certainty = self._memory["families.facts"], self._memory["families.certainty"]
-        rows = facts.take(slots, axis=0)
-        rows[:, :OUTCOMES] += variances * correction.shift
-        rows[:, _TRIED] = 1 / (2 - rows[:, _TRIED])  # n / (n + 1) after n pages
-        facts[slots] = rows
-        doubt = (1 - certainty.take(slots, axis=0)) * (1 - variances * correction.certainty)
-        certainty[slots] = (1 - doubt) * (1 - FORGETTING)
+        rows, pages = facts.take(used.slots, axis=0), used.features.sum(axis=0)
+        rows[:, :OUTCOMES] += moves
+        untried = 1 - rows[:, _TRIED]
+        rows[:, _TRIED] = 1 - untried / (1 + pages * untried)  # n / (n + 1) after n pages
+        facts[used.slots] = rows
+        remembered = certainty.take(used.slots, axis=0) * ((1 - FORGETTING) ** pages)[:, None]
+        certainty[used.slots] = 1 - (1 - remembered) * left

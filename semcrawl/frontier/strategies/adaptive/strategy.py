@@ -4,15 +4,14 @@ import numpy as np
 
 from semcrawl.errors import InputError, did_you_mean
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.adaptive import evidence, families, words
-from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, Correction, chance
+from semcrawl.frontier.graph import Batch
+from semcrawl.frontier.strategies.adaptive import evidence, families, model, words
+from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, chance
 from semcrawl.frontier.strategies.adaptive.priors import SIGNALS, Prior
 from semcrawl.frontier.strategies.base import Strategy
 from semcrawl.visits import ALL_TERMS
 
 FEATURES = (*evidence.FEATURES, *families.FEATURES, *words.FEATURES, "base")
-_FAMILIES, _WORDS = FEATURES.index(families.FEATURES[0]), FEATURES.index(words.FEATURES[0])
 
 WORTH = {"find": 1.0, "hubs": 1.0, "exploration": 0.3}  # of each outcome, in pages on topic
 PARTS = ("as a find", "as a hub", "as an opening")
@@ -23,7 +22,9 @@ GOOD_HUB = 3.0  # sure finds among its new links make a page half a hub
 MANY_LINKS = 20.0  # new links make a page half an opening
 RERANK_GROWTH = 20  # re-rank when the crawl has grown by a twentieth: as many pages as are chosen blind anyway
 FEWEST_BETWEEN_RERANKS = 3  # pages
-BATCH = 4096  # URLs valued at once: their features fit in the processor's cache
+BATCH_GROWTH = 80  # a batch of pages is this small a share of the crawl, so that a good link never waits for long
+LARGEST_BATCH = 32  # pages: more would save no time
+URLS_AT_ONCE = 4096  # their features fit in the processor's cache
 
 
 class Adaptive(Strategy):
@@ -34,7 +35,7 @@ class Adaptive(Strategy):
     def prepare(self) -> None:
         without = _signals_named(self.parameters["without"])
         prior = Prior(FEATURES, without)
-        self._signals, self._membership = prior.signals, prior.membership
+        self._reasons, self._membership = (*PARTS, *prior.signals), prior.membership
         self._worth = np.array([worth * (name not in without) for name, worth in WORTH.items()], np.float32)
         self._evidence = evidence.Evidence(self)
         self._families = families.Families(self, [name for name in families.FAMILIES if prior.uses(f"{name}_find")])
@@ -42,89 +43,95 @@ class Adaptive(Strategy):
         self.memory["weights"], self.memory["variances"] = prior.weights, prior.variances
         self.memory["pages_to_refresh"] = np.array([FEWEST_BETWEEN_RERANKS])
 
-    def learn(self, step: Step) -> None:
-        signals = step.signals
-        features = self._features(np.array([step.url]))[0]  # before its own links change its families
-        on_topic = 0.0
-        if not step.is_copy:
-            on_topic = _verdict(signals.relevance, self.graph.threshold)
-            self._words.add_page(signals.words, self._evidence.words[step.url], on_topic)
-        if len(links := step.unfetched.nonzero()[0]):
-            self._evidence.add_links(step, links)
-        new = step.first_seen.nonzero()[0]
-        hub = self._add_new_links(step, new) if len(new) else 0.0
-        self._train(step.url, features, [on_topic, hub, len(new) / (len(new) + MANY_LINKS)])
-        self.memory["pages_to_refresh"] -= 1
-        if not self.pages_between_reranks():
-            self._refresh()
+    def batch_size(self) -> int:
+        return min(len(self.graph.rows) // BATCH_GROWTH, LARGEST_BATCH)
 
-    def learn_miss(self, url: int) -> None:
-        self._train(url, self._features(np.array([url]))[0], [0.0] * OUTCOMES)
+    def learn_batch(self, batch: Batch) -> None:
+        urls = np.array([*batch.urls.tolist(), *batch.misses])
+        features = self._features(urls)  # before their own links change their families
+        outcomes = np.zeros((len(urls), OUTCOMES), np.float32)
+        if batch.steps:
+            outcomes[: len(batch.steps)].T[:] = self._add_pages(batch), *self._add_links(batch)
+        if len(judged := self.graph.depth[urls].nonzero()[0]):  # no link was judged in choosing a seed
+            self._train(urls.take(judged), features.take(judged, axis=0), outcomes.take(judged, axis=0))
+        self.memory["pages_to_refresh"] -= len(batch.steps)
+        if self.pages_between_reranks() <= 0:
+            self._refresh()
 
     def pages_between_reranks(self) -> int:
         return int(self.memory["pages_to_refresh"][0])
 
     def value(self, urls: Ids) -> Array:
-        if len(urls) > BATCH:
-            return np.concatenate([self.value(urls[start : start + BATCH]) for start in range(0, len(urls), BATCH)])
+        if len(urls) > URLS_AT_ONCE:
+            return np.concatenate([self.value(part) for part in np.array_split(urls, len(urls) // URLS_AT_ONCE + 1)])
         values: Array = self._chances(urls) @ self._worth
         return values
 
     def explain(self, url: int) -> dict[str, float]:
         """The three parts of the priority, then what each signal added to the log-odds of the largest part."""
-        features, weights = self._features(np.array([url]))[0], self.memory["weights"]
+        features, weights = self._features(url), self.memory["weights"]
         parts = chance(features @ weights) * self._worth
         added = (features * weights[:, parts.argmax()]) @ self._membership
-        reasons = dict(zip(PARTS, parts.tolist(), strict=True))
-        return reasons | {name: value for name, value in zip(self._signals, added.tolist(), strict=True) if value}
+        reasons = zip(self._reasons, parts.tolist() + added.tolist(), strict=True)
+        return {name: value for name, value in reasons if value}
 
     def _refresh(self) -> None:
         """Part of learning, not of `rerank`: a stored crawl is shown again with no reranks, and must teach the same."""
-        if "pagerank" in self._signals:
+        if "pagerank" in self._reasons:
             self.semantic.iterate()
             self._evidence.refresh_ranks()
         self._words.refresh()
         self.memory["pages_to_refresh"][0] = max(FEWEST_BETWEEN_RERANKS, len(self.graph.rows) // RERANK_GROWTH)
 
-    def _add_new_links(self, step: Step, links: Ids) -> float:
-        """Returns how good a hub the page was, from 0 to 1."""
-        signals = step.signals
-        self._families.add_links(step, links)
-        self._words.add_anchors(signals.anchor_words.take(links, axis=0), signals.anchor[:, ALL_TERMS].take(links))
-        promise = np.minimum(self._chances(step.targets.take(links)) @ ONWARD, 1)
-        gain = float((promise**GAIN_POWER).sum())
-        hub = gain / (gain + GOOD_HUB)
-        self._evidence.add_gain(step, hub)
-        return hub
+    def _add_pages(self, batch: Batch) -> Array:
+        """Returns how much of a find each page was, from 0 to 1."""
+        originals = [place for place, step in enumerate(batch.steps) if not step.is_copy]
+        finds = np.zeros(len(batch.steps), np.float32)
+        finds[originals] = [_verdict(batch.steps[place].signals.relevance, self.graph.threshold) for place in originals]
+        texts = [batch.steps[place].signals.words for place in originals]
+        self._words.add_pages(texts, self._evidence.words[batch.urls[originals]], finds[originals])
+        return finds
 
-    def _features(self, urls: Ids) -> Array:
-        features = np.empty((len(urls), len(FEATURES)), np.float32)
+    def _add_links(self, batch: Batch) -> tuple[Array, Array]:
+        """Returns how good a hub and an opening each page was, from 0 to 1."""
+        links, new = evidence.Links.of(batch), batch.first_seen.nonzero()[0]
+        if len(batch.open):
+            self._evidence.add_links(batch, links)
+        if not len(new):
+            return np.zeros(len(batch.steps)), np.zeros(len(batch.steps))
+        self._evidence.add_sources(batch, new)
+        self._families.add_links(batch, new, links.group)
+        self._words.add_anchors(links.words.take(new, axis=0), batch.anchor[:, ALL_TERMS].take(new))
+        promise = np.minimum(self._chances(batch.targets.take(new)) @ ONWARD, 1)
+        gains, counts = batch.sum(promise**GAIN_POWER, new), batch.sum(batch.first_seen)
+        hubs = gains / (gains + GOOD_HUB)
+        self._evidence.add_gains(batch, links, new, hubs)
+        return hubs, counts / (counts + MANY_LINKS)
+
+    def _features(self, urls: Ids | int) -> Array:
         known = self._evidence
-        np.divide(known.features.values.take(urls, axis=0), np.float32(evidence.STEPS), out=features[:, :_FAMILIES])
-        features[:, _FAMILIES:_WORDS] = self._families.features(urls)
-        sums = self._words.features(known.words.values.take(urls, axis=0))
-        np.multiply(sums, known.word_share(urls)[:, None], out=features[:, _WORDS:-1])
-        features[:, -1] = 1
-        return features
+        own, share = known.features.values.take(urls, axis=0) * evidence.STEP, known.word_share(urls)
+        anchor = self._words.features(known.words.values.take(urls, axis=0)) * share
+        return np.concatenate([own, self._families.features(urls), anchor, np.ones(share.shape, np.float32)], axis=-1)
 
     def _chances(self, urls: Ids) -> Array:
         return chance(self._features(urls) @ self.memory["weights"])
 
-    def _train(self, url: int, features: Array, outcomes: list[float]) -> None:
-        if self.graph.depth[url] == 0:  # no link was judged in choosing a seed
-            return
+    def _train(self, urls: Ids, features: Array, outcomes: Array) -> None:
         weights, variances = self.memory["weights"], self.memory["variances"]
-        anchor = self._evidence.words[url]
-        anchor = anchor[anchor != 0].astype(np.intp)
-        share = max(1, len(anchor)) ** -0.5
-        of_families, of_words = self._families.variances(url), self._words.variances(anchor)
-        leverage = variances * features[:, None]
-        variance = features @ leverage + of_families.sum(axis=0) + of_words.sum(axis=0) * share**2
-        correction = Correction.of(features @ weights, variance, np.array(outcomes, np.float32))
-        weights += leverage * correction.shift
-        variances -= leverage * leverage * correction.certainty
-        self._families.correct(url, of_families, correction)
-        self._words.correct(anchor, share, of_words, correction)
+        kin, of_kin = self._families.touched(urls)
+        anchors, of_anchors = self._words.touched(self._evidence.words[urls], self._evidence.word_share(urls))
+        moves, left = model.learn(
+            np.concatenate([features, kin.features, anchors.features], axis=1),
+            np.concatenate([variances, of_kin, of_anchors]),
+            features @ weights,
+            outcomes,
+        )
+        own, others = len(weights), len(weights) + len(of_kin)
+        weights += moves[:own]
+        variances *= left[:own]
+        self._families.correct(kin, moves[own:others], left[own:others])
+        self._words.correct(anchors, moves[others:], left[others:])
 
 
 def _verdict(relevance: float, threshold: float) -> float:
