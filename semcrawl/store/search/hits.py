@@ -1,6 +1,7 @@
 """Answers a query with one page of hits."""
 
 import sqlite3
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,7 +18,7 @@ from semcrawl.store.search.snippets import Span, find_spans, snippet
 from semcrawl.store.search.tokens import Phrase, phrases_pattern, units
 from semcrawl.store.vocabulary import read_vocabulary
 from semcrawl.text import fold
-from semcrawl.topic.terms import Term, spelling
+from semcrawl.topic.terms import spelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,21 +78,21 @@ def find_hits(
     by_chance = chance_places(query, lambda place: _whole_text(page_at(place)), len(fetches), window.stop)
     scores[by_chance] = 0
     places = np.append(np.delete(np.arange(len(fetches)), by_chance), np.array(by_chance, np.int64))
-    others = [term for wanted in query for term in wanted.others]
+    others = dict.fromkeys(term.term for wanted in query for term in wanted.others)
     phrases = [wanted.phrase for wanted in query]
     hits = [_hit(page_at(place), round(float(scores[place]), 4), phrases, others) for place in places[window].tolist()]
     typed = [wanted.typed for wanted in query]
-    return SearchResults(hits, len(fetches), typed, [term.term for term in others], unindexed)
+    return SearchResults(hits, len(fetches), typed, list(others), unindexed)
 
 
 def _whole_text(page: Page) -> str:
     return f"{page.title}\n{page.text}"
 
 
-def _hit(page: Page, score: float, typed: list[Phrase], others: list[Term]) -> Hit:
+def _hit(page: Page, score: float, typed: list[Phrase], others: Collection[str]) -> Hit:
     folded = fold(_whole_text(page))
-    matched = {match.term for match in page.matches}  # of the first part alone
-    likely = (other.term for other in others if other.term in matched or page.parts)
+    # A page's matches are those of its first part alone.
+    likely = others if page.parts else [match.term for match in page.matches if match.term in others]
     present = [phrase for other in likely if spelling(other) in folded and (phrase := tuple(units(other)))]
     every_form = phrases_pattern(typed + present)
     passage, spans = snippet(page.text, phrases_pattern(typed), every_form)

@@ -46,14 +46,13 @@ def in_words(query: list[Wanted]) -> list[Wanted]:
 
 def widened(wanted: Wanted, vocabulary: Vocabulary) -> Wanted:
     """With the topic's other names for a word, and the names of narrower concepts. A quoted phrase stays as it is."""
-    typed = spelling(wanted.typed)
-    term = vocabulary.by_spelling.get(typed)
+    term = vocabulary.by_spelling.get(spelling(wanted.typed))
     concept = vocabulary.concept_named(wanted.typed) or (term.concept if term and term.is_strong else None)
     if wanted.quoted or concept is None:
         return wanted
     terms = (term for label in vocabulary.below(concept) for term in vocabulary.sure_terms.get(label, ()))
     named = (term for term in terms if term.iri or term.concept == concept)  # a synonym of a part strays too far
-    return replace(wanted, others=tuple(term for term in named if spelling(term.term) != typed))
+    return replace(wanted, others=tuple(other for other in named if other is not term))
 
 
 def typed_expression(query: list[Wanted]) -> str:

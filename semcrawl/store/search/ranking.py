@@ -25,7 +25,7 @@ TITLE_WEIGHT = 5.0  # in BM25, against a mention in the text
 BM25_PAGES = 3000  # only the most promising pages get a BM25 score, which is the costly part
 COMMON_MATCHES = 20_000  # words on more pages tell them apart too little to be worth BM25's two further passes
 FEW_MATCHES = 3000  # fewer are looked up one by one; for more, one pass over the pages is quicker
-_SCALE = 10_000  # scores are read as integers
+_SCALE = 10_000  # relevance and PageRank are worth less than 1, and are read as the last digits of a fetch id
 
 
 def rank(
@@ -108,7 +108,7 @@ def _standing(
         condition += " AND pages.fetch_id IN (SELECT value FROM json_each(:matches))"
         values["matches"] = json.dumps(matches.tolist())
     worth = f"CAST({_SCALE} * ({RELEVANCE} * relevance + {PAGERANK} * pagerank / (pagerank + 1)) AS INTEGER)"
-    fetches, scores = read_columns(database, ["fetch_id", worth], f"{source} WHERE {condition}", values)
-    kept = np.flatnonzero(np.isin(fetches, matches))
-    kept = kept[np.argsort(fetches[kept], kind="stable")]  # they are nearly in order, which this kind makes use of
+    (packed,) = read_columns(database, [f"fetch_id * {_SCALE} + {worth}"], f"{source} WHERE {condition}", values)
+    fetches, scores = np.divmod(np.sort(packed), _SCALE)
+    kept = np.isin(fetches, matches)
     return fetches[kept], scores[kept] / _SCALE
