@@ -20,7 +20,7 @@ from aiohttp.connector import Connection
 from semcrawl.errors import FetchError
 from semcrawl.outcomes import Outcome
 from semcrawl.web.guard import Network, permits, refusal
-from semcrawl.web.heads import ForgivingHandler
+from semcrawl.web.mending import ForgivingHandler
 
 MAX_IDLE_SOCKETS = 512  # a new connection costs as much CPU as a request, and with TLS several times more
 OTHER_FILES = 256  # room for the database, the workers' pipes and the libraries
@@ -56,7 +56,7 @@ class Pool(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS, ttl_dns_cache=DNS_CACHE_SECONDS, **options)
         handler: type[ResponseHandler] = ForgivingHandler
-        self._factory = partial(handler, loop=self._loop)
+        self._factory = partial(handler, loop=asyncio.get_running_loop())
         self._idle_since: dict[ResponseHandler, float] = {}
 
     async def connect(self, req: aiohttp.ClientRequest, traces: Any, timeout: aiohttp.ClientTimeout) -> Connection:

@@ -55,6 +55,10 @@ def parse_head(head: bytes) -> list[tuple[bytes, bytes]]:
     return [(name.lower(), value.strip()) for name, value in _FIELD.findall(unfolded)]
 
 
+def is_chunked(fields: Iterable[tuple[bytes, bytes]]) -> bool:
+    return any(name == b"transfer-encoding" and b"chunked" in value.lower() for name, value in fields)
+
+
 def received_headers(raw: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
     """A response's headers by lower-case name, without its cookies."""
     headers: dict[str, str] = {}

@@ -55,6 +55,11 @@ class LiveTransport(httpx.AsyncBaseTransport):
         elif proxy and host not in self._cleared_names:
             await self._clear_name(host)
 
+        insecure = url.scheme == "https" and host in self._insecure_hosts
+        secure_proxy = proxy is not None and proxy.scheme == "https"
+        if secure_proxy and insecure:  # aiohttp would not check the proxy's certificate either
+            raise FetchError(Outcome.BAD_CERTIFICATE, "insecure_tls cannot be used through an https:// proxy")
+
         session = self._sessions.get(proxy) or self._open_session(proxy)
         attempt.set(Attempt())
         try:
@@ -62,7 +67,7 @@ class LiveTransport(httpx.AsyncBaseTransport):
                 url,
                 headers=request.headers.multi_items(),
                 allow_redirects=False,
-                ssl=tls_context(host in self._insecure_hosts) if url.scheme == "https" else True,
+                ssl=tls_context(insecure) if secure_proxy or url.scheme == "https" else True,
             )
         except (aiohttp.ClientError, OSError) as error:
             raise _failure(error, host, proxy) from error
@@ -146,6 +151,10 @@ def _failure(error: Exception, host: str, proxy: URL | None) -> FetchError:
         and isinstance(error, aiohttp.ClientConnectorError)
         and (error.host, error.port) == (proxy.raw_host, proxy.port)
     ):
+        if isinstance(error, aiohttp.ClientConnectorCertificateError):
+            return proxy_failure(proxy, "has a certificate that is not trusted")
+        if isinstance(error, aiohttp.ClientSSLError):
+            return proxy_failure(proxy, "does not speak TLS, so its address should begin with http://")
         return proxy_failure(proxy, "cannot be reached")
     cause: BaseException | None = error
     while cause:

@@ -9,7 +9,7 @@ import httpx
 from semcrawl.errors import FetchError, InputError
 from semcrawl.outcomes import Outcome
 from semcrawl.urls import canonical, identity
-from semcrawl.web.warc import READ_BYTES, Capture, Recorded, captures, open_capture
+from semcrawl.web.warc import Capture, Recorded, captures, open_capture
 
 _OF_THE_BODY = (b"content-encoding", b"content-length", b"transfer-encoding")
 
@@ -77,10 +77,11 @@ class _Body(httpx.AsyncByteStream):
             raise
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        while chunk := self.recorded.body.read(READ_BYTES):
-            yield chunk
-        if self.recorded.cut_short or getattr(self.recorded.body, "limit", 0) > 0:
-            raise httpx.ReadError("the record was cut short")
+        try:
+            for block in self.recorded.body:
+                yield block
+        except EOFError:
+            raise httpx.ReadError("the record was cut short") from None
 
     async def aclose(self) -> None:
         self._file.close()

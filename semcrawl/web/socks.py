@@ -1,5 +1,6 @@
 """The connection pool behind a SOCKS proxy."""
 
+import asyncio
 from typing import Any
 
 import aiohttp
@@ -36,8 +37,8 @@ class SocksPool(Pool):
             if getattr(error, "error_code", None) in _TARGET_UNREACHABLE:
                 raise FetchError(Outcome.CONNECTION_FAILED, f"the proxy could not reach {host}") from error
             raise proxy_failure(proxy, "refused the connection or the password") from error
-        tls = self._get_ssl_context(req)
-        _, protocol = await self._loop.create_connection(
+        tls = req.ssl if req.is_ssl() else None
+        _, protocol = await asyncio.get_running_loop().create_connection(
             self._factory, sock=sock, ssl=tls, server_hostname=host.rstrip(".") if tls else None
         )
         return protocol

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from warcio.bufferedreaders import ChunkedDataReader, DecompressingBufferedReader
+from warcio.bufferedreaders import DecompressingBufferedReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
 from semcrawl.errors import InputError
 from semcrawl.web.bodies import GZIP_MAGIC
-from semcrawl.web.headers import MAX_HEAD_BYTES, parse_head
+from semcrawl.web.chunks import Chunks, begins_with_chunk
+from semcrawl.web.headers import MAX_HEAD_BYTES, is_chunked, parse_head
 
 READ_BYTES = 256 * 1024  # most pages come in one read
 INDEX_READ_BYTES = 4096  # holds a record's headers, which are all that indexing needs
@@ -31,8 +32,7 @@ class Capture(NamedTuple):
 
 class Recorded(NamedTuple):
     headers: list[tuple[bytes, bytes]]
-    body: Any  # a reader, with the transfer encoding undone
-    cut_short: bool
+    body: Iterator[bytes]  # with the transfer encoding undone; raises EOFError after a body that was cut short
 
 
 def captures(path: Path) -> Iterator[Capture]:
@@ -58,14 +58,23 @@ def open_capture(file: BinaryIO, capture: Capture) -> Recorded:
     stream = record.raw_stream
     cut_short = record.rec_headers.get_header("WARC-Truncated") is not None
     if record.rec_type == "resource":
-        return Recorded([(b"content-type", (record.content_type or "").encode())], stream, cut_short)
+        return Recorded([(b"content-type", (record.content_type or "").encode())], _body(stream, False, cut_short))
     head = bytearray()
     while len(head) < MAX_HEAD_BYTES and (line := stream.readline(MAX_HEAD_BYTES)).strip():
         head += line
     headers = parse_head(bytes(head))
-    if any(name == b"transfer-encoding" and b"chunked" in value.lower() for name, value in headers):
-        stream = ChunkedDataReader(stream)
-    return Recorded(headers, stream, cut_short)
+    return Recorded(headers, _body(stream, is_chunked(headers), cut_short))
+
+
+def _body(stream: Any, chunked: bool, cut_short: bool) -> Iterator[bytes]:
+    block = stream.read(READ_BYTES)
+    # Some archivers undo the chunks and keep the header.
+    chunks = Chunks() if chunked and begins_with_chunk(block) else None
+    while block:
+        yield chunks.feed(block) if chunks else block
+        block = stream.read(READ_BYTES)
+    if cut_short or stream.limit > 0 or (chunks and not chunks.ended):
+        raise EOFError
 
 
 def _record_at(file: BinaryIO, offset: int, block_size: int) -> tuple[Any, Any]:

@@ -8,8 +8,8 @@ from semcrawl.settings import HostSettings, NetworkSettings
 from semcrawl.web.fetching import Fetcher
 
 
-def with_fetcher(use, hosts=None, transport=None, **network):
-    async def run():
+def with_fetcher(use, hosts=None, transport=None, run=asyncio.run, **network):
+    async def main():
         settings = NetworkSettings(**{"allow_networks": ["127.0.0.0/8"], "proxy": "", "timeout": 5} | network)
         fetcher = Fetcher(settings, {host: HostSettings(**own) for host, own in (hosts or {}).items()}, transport)
         try:
@@ -17,7 +17,7 @@ def with_fetcher(use, hosts=None, transport=None, **network):
         finally:
             await fetcher.aclose()
 
-    return asyncio.run(run())
+    return run(main())
 
 
 def fetch_all(urls, pause=0, **options):

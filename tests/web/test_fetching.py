@@ -62,6 +62,9 @@ OLD_SERVERS = [
     b"HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<p>hi!<!-- added by a filter -->",
     b"HTTP/1.1 200 OK\r\nContent-Length: many\r\n\r\n<p>hi!",
     b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\nTransfer-Encoding: chunked\r\n\r\n6 \r\n<p>hi!\r\n0\r\n\r\n",
+    b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n3\r\n<p>\r\n3\nhi!\r\n0\r\n\r\n",
+    b"HTTP/1.1 200 OK\nTransfer-Encoding: chunked\n\n3\n<p>\n3\nhi!\n0\n\n",
+    b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n6\r\n<p>hi!\r\n0\r\n",
     b"HTTP/1.1 200 OK\r\nno colon\r\nPowered By: x\r\n\xb7\xfe: y\r\nA : b\0\r\n folded\r\n\r\n<p>hi!",
     b"HTTP/1.1 200 OK\r\nUpgrade: h2,h2c\r\nConnection: Upgrade, close\r\n\r\n<p>hi!",
     b"HTTP/1.1 200 OK\r\nPolicy: " + b"x" * 30_000 + b"\r\n" + b"A: b\r\n" * 200 + b"\r\n<p>hi!",
@@ -94,6 +97,12 @@ def test_a_truncated_body_is_kept(rest):
     assert (response.body, response.truncated) == (b"<p>half", True)
 
 
+def test_a_broken_chunk_ends_the_body_though_the_connection_stays_open():
+    chunked = {"Transfer-Encoding": "chunked", "Content-Length": None}
+    response = served(Answer(b"7\r\n<p>half\r\nnot a size\r\n", headers=chunked))
+    assert (response.body, response.truncated) == (b"<p>half", True)
+
+
 def test_a_connection_is_reused_only_after_a_clean_end():
     big = random.Random(0).randbytes(3_000_000)
     chunked = {"Transfer-Encoding": "chunked", "Content-Length": None}
@@ -101,6 +110,7 @@ def test_a_connection_is_reused_only_after_a_clean_end():
         Answer(big),
         Answer(b"2\r\nab\r\n0\r\n\r\n", headers=chunked),
         Answer(b"%x\r\n%b\r\n0\r\nTrailer: 1\r\n\r\n" % (len(big), big), headers=chunked),
+        Answer(b"1\na\n1\nb\n0\n\n", headers=chunked),
         Answer(b"1;a=b\r\nx\r\n2\r\nyz\r\n0\r\nTrailer: 1\r\n\r\n", headers=chunked, drip=0.001),
         Answer(b"oneHTTP/1.1 200 OK\r\n\r\nfalse", headers={"Content-Length": 3}),
         Answer(b"3\r\ntwo\r\n0\r\n\r\nHTTP/1.1 200 OK\r\n\r\nfalse", headers=chunked),
@@ -109,10 +119,10 @@ def test_a_connection_is_reused_only_after_a_clean_end():
     ]
     with ScriptedServer({"/": answers}) as server:
         pages = fetch_all([server.url()] * len(answers))
-    assert [page.body for page in pages] == [big, b"ab", big, b"xyz", b"one", b"two", b"three", b"four"]
+    assert [page.body for page in pages] == [big, b"ab", big, b"ab", b"xyz", b"one", b"two", b"three", b"four"]
     assert not any(page.truncated for page in pages)
     reused = [first.connection == second.connection for first, second in itertools.pairwise(server.log)]
-    assert reused[:2] == [True, True] and not any(reused[4:])
+    assert all(reused[:4]) and not any(reused[4:])
 
 
 def test_idle_connections_are_closed_in_time(monkeypatch):

@@ -1,5 +1,7 @@
+import asyncio.sslproto
 import base64
 import contextlib
+import inspect
 import os
 import select
 import socket
@@ -14,10 +16,14 @@ from tests.scripted_server import Listener, ScriptedServer
 from tests.web.certificates import server_context
 from tests.web.fetch_support import closed_port, fetch, fetch_all, resolve_names
 
+# Early releases of Python 3.11 and 3.12 stumble while they report a failed handshake inside another TLS connection.
+NESTED_TLS_LOSES_ERRORS = "exc" not in inspect.signature(asyncio.sslproto.SSLProtocol._abort).parameters
+
 
 def greet_http(client):
     head = client.recv(65536)
-    method, target, rest = head.split(b" ", 2)
+    method, _, rest = head.partition(b" ")
+    target, _, rest = rest.partition(b" ")
     if base64.b64encode(b"me:p@ss") not in rest:
         client.sendall(b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n")
         return None
@@ -28,7 +34,14 @@ def greet_http(client):
     return host, int(port), b"" if method == b"CONNECT" else b"GET /%b %b" % (path, rest)
 
 
-def greet_socks(client):
+def greet_socks4(client):
+    request = client.recv(999)
+    user, host, _ = request[8:].split(b"\0")
+    client.sendall(b"\0" + (b"\x5a" if user == b"me" else b"\x5d") + bytes(6))
+    return (host, int.from_bytes(request[2:4]), b"") if user == b"me" else None
+
+
+def greet_socks5(client):
     client.recv(99)
     client.sendall(b"\5\2")
     known = client.recv(99) == b"\1\2me\4p@ss"
@@ -41,14 +54,16 @@ def greet_socks(client):
 
 
 @contextlib.contextmanager
-def running_proxy(scheme):
+def running_proxy(scheme, authority=None):
     """A proxy that takes every name to 127.0.0.1. Gives its URL and the hosts that it was asked for."""
     asked = []
 
     def relay(client, *_):
-        if not (greeting := (greet_http if scheme == "http" else greet_socks)(client)):
-            return
-        host, port, first = greeting
+        with server_context(authority).wrap_socket(client, server_side=True) if scheme == "https" else client as client:
+            if greeting := {"socks4": greet_socks4, "socks5": greet_socks5}.get(scheme, greet_http)(client):
+                tunnel(client, *greeting)
+
+    def tunnel(client, host, port, first):
         asked.append(host.decode())
         with socket.create_connection(("127.0.0.1", port)) as server:
             server.sendall(first)
@@ -72,21 +87,27 @@ def own_network(monkeypatch):
 
 
 @pytest.mark.parametrize("target", ["http", "https"])
-@pytest.mark.parametrize("scheme", ["http", "socks5"])
+@pytest.mark.parametrize("scheme", ["http", "https", "socks4", "socks5"])
 class TestEachProxy:
-    def test_needs_no_allowance_and_resolves_names_itself(self, scheme, target):
-        tls = server_context() if target == "https" else None
-        with ScriptedServer({"/": "page"}, tls=tls) as server, running_proxy(scheme) as (proxy, asked):
-            url = f"{target}://far.test:{server.port()}/"
-            page = fetch(url, proxy=proxy, allow_networks=[], hosts={"far.test": {"insecure_tls": True}})
+    @pytest.mark.parametrize("loop", ["asyncio", "uvloop"])
+    def test_needs_no_allowance_and_resolves_names_itself(self, scheme, target, loop, authority):
+        options = {"allow_networks": [], "run": pytest.importorskip(loop).run}
+        tls = server_context(authority, "far.test") if target == "https" else None
+        with ScriptedServer({"/": "page"}, tls=tls) as server, running_proxy(scheme, authority) as (proxy, asked):
+            page = fetch(f"{target}://far.test:{server.port()}/", proxy=proxy, **options)
             assert (page.body, asked) == (b"page", ["far.test"])
             if tls:
                 assert "proxy-authorization" not in server.log[0].headers
-                assert fetch(url, proxy=proxy).outcome == Outcome.BAD_CERTIFICATE
+                other = f"https://other.test:{server.port()}/"
+                nameless = (scheme, loop) == ("https", "asyncio") and NESTED_TLS_LOSES_ERRORS
+                expected = Outcome.CONNECTION_FAILED if nameless else Outcome.BAD_CERTIFICATE
+                assert fetch(other, proxy=proxy, **options).outcome == expected
+            if tls and scheme != "https":
+                assert fetch(other, proxy=proxy, hosts={"other.test": {"insecure_tls": True}}).body == b"page"
 
-    def test_failures_are_named_without_the_password(self, scheme, target):
-        with running_proxy(scheme) as (proxy, _):
-            for wrong in (proxy.replace("p%40ss", "secret"), f"{scheme}://me:secret@127.0.0.1:{closed_port()}"):
+    def test_failures_are_named_without_the_password(self, scheme, target, authority):
+        with running_proxy(scheme, authority) as (proxy, _):
+            for wrong in (proxy.replace("me:p%40ss", "you:secret"), f"{scheme}://me:secret@127.0.0.1:{closed_port()}"):
                 failure = fetch(f"{target}://far.test/", proxy=wrong)
                 assert failure.outcome == Outcome.PROXY_FAILED
                 assert "127.0.0.1" in failure.detail and "secret" not in failure.detail
@@ -96,6 +117,16 @@ class TestEachProxy:
             urls = [f"{target}://{host}:{server.port()}/" for host in ["127.1", "inside.test", "a.localhost."]]
             refusals = fetch_all(urls, proxy=proxy, allow_networks=[])
         assert ({refusal.outcome for refusal in refusals}, asked) == ({Outcome.PRIVATE_ADDRESS}, [])
+
+
+def test_an_https_proxy_must_prove_who_it_is(authority):
+    with running_proxy("https") as (proxy, asked):
+        for url in ("http://far.test/", "https://far.test/"):
+            assert "certificate that is not trusted" in fetch(url, proxy=proxy).detail
+        assert "insecure_tls" in fetch(url, proxy=proxy, hosts={"far.test": {"insecure_tls": True}}).detail
+    assert asked == []
+    with running_proxy("http") as (proxy, _):
+        assert "should begin with http://" in fetch(url, proxy=proxy.replace("http", "https")).detail
 
 
 @pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])

@@ -67,6 +67,16 @@ def test_replay(tmp_path, pack):
     assert transport.urls() == [f"http://a.test/{path}" for path in ["", "cut", "copy", "bare"]]
 
 
+@pytest.mark.parametrize(
+    ("body", "truncated"),
+    [(b"2\r\npa\r\n2\nge\n0\n\n", False), (b"page", False), (b"4\r\npage\r\n", True), (b"9\r\npage", True)],
+)
+def test_recorded_chunks_are_read_as_live_ones_are(tmp_path, body, truncated):
+    recorded = record("http://a.test/", answer(body, more=b"Transfer-Encoding: chunked\r\n"))
+    page = fetch("http://a.test/", transport=archive(tmp_path, recorded))
+    assert (page.body, page.truncated) == (b"page", truncated)
+
+
 def test_an_archive_that_ends_in_mid_page_keeps_what_it_has(tmp_path):
     page = fetch("http://a.test/", transport=archive(tmp_path, record("http://a.test/", answer(b"whole page"))[:-9]))
     assert (page.body, page.truncated) == (b"whole", True)

@@ -1,10 +1,8 @@
 import ssl
 
 import pytest
-import trustme
 
 from semcrawl.outcomes import Outcome
-from semcrawl.web.tls import tls_context
 from tests.scripted_server import ScriptedServer
 from tests.web.certificates import server_context
 from tests.web.fetch_support import fetch, fetch_all, resolve_names
@@ -21,16 +19,6 @@ def test_bad_tls_is_named_and_can_be_accepted_for_one_host(version, outcome, mon
     assert accepted.body == b"page"
     assert refused.outcome == outcome
     assert 'insecure_tls = true under [hosts."other.test"]' in refused.detail
-
-
-@pytest.fixture
-def authority(monkeypatch, tmp_path):
-    authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-    tls_context.cache_clear()
-    yield authority
-    tls_context.cache_clear()
 
 
 def test_the_systems_authorities_are_trusted_for_the_right_name(authority, monkeypatch):
