@@ -1,7 +1,6 @@
 import pytest
 
 from semcrawl.errors import InputError
-from semcrawl.extras import require
 from semcrawl.study.plotting import chinese_font, figure
 
 
@@ -31,8 +30,3 @@ def test_a_failed_drawing_keeps_the_old_file(tmp_path):
 def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"\.png"):
         titled(tmp_path / "a.docx", "")
-
-
-def test_a_missing_extra_names_the_command_that_installs_it():
-    with pytest.raises(InputError, match=r'pip install "\.\[plot\]"'):
-        require("no_such_module", "plot")

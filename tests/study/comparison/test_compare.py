@@ -14,6 +14,7 @@ from semcrawl.api.results import fetch_log
 from semcrawl.config import load_config, override
 from semcrawl.engine.worker import Worker
 from semcrawl.errors import InputError
+from semcrawl.extras import install_command
 from semcrawl.fingerprints import fingerprint
 from semcrawl.frontier.strategies import BUILT_IN
 from semcrawl.outcomes import FETCHED
@@ -54,8 +55,9 @@ def test_another_process_gives_the_same_curves(demo, everything, tmp_path):
         points = [(row["strategy"], int(row["found"])) for row in csv.DictReader(file)]
     assert points == [(name, found) for name, result in everything.items() for found in result.curve]
     page = (tmp_path / "comparison.md").read_text("utf-8")
-    assert all(text in page for text in ("# 中国传统文化", "own scorer", "| ant-colony |"))
+    assert all(text in page for text in ("# 中国传统文化", "own scorer", "| ant-colony |", "demo.warc", "SHA-256"))
     assert (tmp_path / "comparison.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "comparison.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_a_row_without_the_ontology_is_that_crawl_graded_by_the_full_topic(demo, everything, tmp_path, monkeypatch):
@@ -112,8 +114,10 @@ def test_it_works_inside_an_event_loop(demo):
 def test_without_matplotlib_the_tables_are_still_written(demo, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.setitem(sys.modules, "matplotlib.font_manager", None)
-    found = compare(demo, strategies="bfs", max_pages=3, out=tmp_path)
-    assert 'pip install ".[plot]"' in found.notes[-1]
+    told = []
+    found = compare(demo, strategies="bfs", max_pages=3, out=tmp_path, report=told.append)
+    assert told[:2] == [found.notes[-1], "1 of 1: bfs fetched 3 pages"]
+    assert install_command("plot") in found.notes[-1]
     assert {path.name for path in tmp_path.iterdir()} == {"comparison.csv", "comparison.md", "curves.csv"}
 
 
