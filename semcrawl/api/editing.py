@@ -14,7 +14,7 @@ from semcrawl.errors import InputError, did_you_mean
 from semcrawl.settings import TopicSettings
 from semcrawl.store.pages import snapshot
 from semcrawl.store.topics import current_version, load_topic
-from semcrawl.study.shifts import Shift, foresee, shift_between, stored_verdicts
+from semcrawl.study.refining.shifts import Shift, foresee, shift_between, stored_verdicts
 from semcrawl.topic import Topic, build_topic
 from semcrawl.topic.ontology import Refinements, load_ontology, read_refinements, refine, write_refinements
 from semcrawl.topic.ontology.edits import (

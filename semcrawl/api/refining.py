@@ -12,11 +12,11 @@ from semcrawl.settings import TopicSettings
 from semcrawl.store.database import own_folder, set_meta, transaction
 from semcrawl.store.labels import mark_used_for_tuning, settled_labels
 from semcrawl.store.topics import current_version, stored_settings
-from semcrawl.study import learning
-from semcrawl.study.corpus import read_corpus
-from semcrawl.study.learning import FEWEST_OF_A_KIND, Quality
-from semcrawl.study.outcome import Figures, on_labels, taught_pages
-from semcrawl.study.shifts import MovedPage, Shift, shift_between, stored_verdicts
+from semcrawl.study.refining import learning
+from semcrawl.study.refining.corpus import read_corpus
+from semcrawl.study.refining.learning import FEWEST_OF_A_KIND, Quality
+from semcrawl.study.refining.outcome import Figures, on_labels, taught_pages
+from semcrawl.study.refining.shifts import MovedPage, Shift, shift_between, stored_verdicts
 from semcrawl.topic import Topic, build_topic
 
 __all__ = ["Figures", "MovedPage", "Quality", "Rescored", "Shift", "rescore"]

@@ -8,11 +8,11 @@ from semcrawl.api.editing import Saved, save_edits
 from semcrawl.api.topic_files import config_of
 from semcrawl.errors import InputError
 from semcrawl.store.labels import mark_used_for_tuning
-from semcrawl.study.corpus import read_corpus
-from semcrawl.study.embedding import write_vectors
-from semcrawl.study.learning import can_teach
-from semcrawl.study.proposals import Example, Suggestion
-from semcrawl.study.suggesting import find_suggestions
+from semcrawl.study.refining.corpus import read_corpus
+from semcrawl.study.refining.embedding import write_vectors
+from semcrawl.study.refining.learning import can_teach
+from semcrawl.study.refining.proposals import Example, Suggestion
+from semcrawl.study.refining.suggesting import find_suggestions
 from semcrawl.topic import build_topic
 from semcrawl.topic.vectors import load_vectors
 

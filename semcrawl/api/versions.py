@@ -15,7 +15,7 @@ from semcrawl.settings import TopicSettings
 from semcrawl.store.database import own_folder
 from semcrawl.store.pages import iso_time
 from semcrawl.store.topics import load_topic, stored_settings, topic_versions
-from semcrawl.study.outcome import taught_pages
+from semcrawl.study.refining.outcome import taught_pages
 from semcrawl.topic import Topic, build_topic
 from semcrawl.topic.ontology import Refinements, read_refinements, write_refinements
 from semcrawl.topic.terms import spelling

@@ -12,7 +12,7 @@ _REACH = 3  # characters of context on each side: enough for a four-character wo
 _KNOWN = 100  # the least frequency allowed to a term: the dictionary lacks 非遗, and would read 是非 in 是非遗
 _WORD_COST = log(TOTAL_FREQUENCY)
 # Endings that keep a word's subject: 书法家 is about 书法, while 节气门 is not about 节气.
-_SUFFIXES = frozenset(
+SUFFIXES = frozenset(
     "家者员人师生迷界圈坛队团社会院校所馆厅室场站店厂园区村城局部系科班课学史论观法术性化式型类品剂费业赛节展奖集书报网片版"
     "曲剧画派风热杯季日周月年期们上中内外里省市县镇街宫数量率额权罪案证金股债组处委库炎病症瘤仪器瓶罐碗壶服鞋车号"
 )
@@ -78,4 +78,4 @@ def _keeps_meaning(compound: str, start: int, end: int) -> bool:
         return True  # the end of a compound is its head: 中国画
     offsets = cut(compound, {compound: 0})
     rest = compound[end:]
-    return start in offsets and (rest in _SUFFIXES or (end in offsets and (len(rest) > 1 or end - start > 2)))
+    return start in offsets and (rest in SUFFIXES or (end in offsets and (len(rest) > 1 or end - start > 2)))

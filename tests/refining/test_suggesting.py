@@ -4,7 +4,7 @@ from semcrawl.api.refining import rescore
 from semcrawl.api.suggesting import suggest
 from semcrawl.api.topics import load_topic
 from semcrawl.api.words import remove_words
-from semcrawl.study.outcome import taught_pages
+from semcrawl.study.refining.outcome import taught_pages
 from semcrawl.topic.vectors import load_vectors
 
 

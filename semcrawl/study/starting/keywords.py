@@ -4,24 +4,21 @@ import html
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 from math import log, sqrt
 
 from semcrawl.records import Document
-from semcrawl.study.candidates import COHESION, OPENING_BYTES, Clauses, as_term, opening, phrases_in, segment_pages
-from semcrawl.study.starting.background import Background, Phrase
+from semcrawl.study.background import UNSEEN
+from semcrawl.study.phrases import OPENING_BYTES, Clauses, opening, segment_pages, tally_terms
+from semcrawl.topic.dictionary import TOTAL_FREQUENCY
 from semcrawl.topic.matching import Matcher
 from semcrawl.topic.terms import spelling
 from semcrawl.topic.word_forms import word_forms
 
 MOST_KEYWORDS = 80  # more add little, and nobody would read them
 KEYWORDS_AN_EXAMPLE = 15  # a single page has no more to say
-MOST_MENTIONS = 5  # counted in one page, so that no page sets the topic alone
 MANY_EXAMPLES = 5  # from here on, a word must stand in two of them and a phrase in three
 LEAST_LIFT = 6.0  # times commoner in the examples than is usual
 NO_LIFT = 4.0  # the lift that any text's words reach by chance
-STOCK_CLAUSE = 3  # words; a clause this long that comes again in another page is a disclaimer or a byline
-FRAGMENT = 0.9  # a term with this share of its mentions inside a longer one is no term: 物质文化遗产
 FLATTENING = 0.25  # a few examples rank words only roughly, so their weights stay close
 BELOW_OWN = 0.9  # of the lightest of the user's own keywords
 
@@ -29,7 +26,7 @@ BELOW_OWN = 0.9  # of the lightest of the user's own keywords
 def extract_keywords(examples: Iterable[Document]) -> tuple[dict[str, float], int]:
     """Keywords with weights up to 1, heaviest first, and how many of the examples were read for them."""
     documents = [replace(example, text=html.unescape(example.text)) for example in examples]
-    pages = _without_stock_clauses(segment_pages(documents))
+    pages = segment_pages(documents)
     full = [page for page in pages if page]
     scores = _best(_scores(full), min(MOST_KEYWORDS, KEYWORDS_AN_EXAMPLE * len(full)))
     written, top = _as_written(list(scores), documents[: len(pages)]), max(scores.values(), default=1.0)
@@ -44,50 +41,17 @@ def merge_keywords(own: Mapping[str, float], extracted: Mapping[str, float]) -> 
     return {**own, **others}
 
 
-def _without_stock_clauses(pages: Iterable[Clauses]) -> list[Clauses]:
-    kept, seen = [], set[Phrase]()
-    for page in pages:
-        kept.append([clause for clause in page if tuple(clause) not in seen])
-        seen.update(tuple(clause) for clause in page if len(clause) >= STOCK_CLAUSE)
-    return kept
-
-
 def _scores(pages: Sequence[Clauses]) -> dict[str, float]:
     """A term counts by how many pages hold it, how far it exceeds its usual share, and how it recurs in a page."""
-    holders, mentions, capped = Counter[Phrase](), Counter[Phrase](), Counter[Phrase]()
-    for page in pages:
-        counts = Counter(phrases_in(page))
-        holders.update(counts.keys())
-        mentions.update(counts)
-        capped.update({phrase: min(count, MOST_MENTIONS) for phrase, count in counts.items()})
     words = Counter(word.isascii() for page in pages for clause in page for word in clause)
-
-    def recurs(phrase: Phrase) -> bool:
-        spread = len(pages) < MANY_EXAMPLES or holders[phrase] >= (2 if len(phrase) == 1 else 3)
-        cohesive = mentions[phrase] >= COHESION * min(mentions[phrase[:1]], mentions[phrase[-1:]])
-        return mentions[phrase] > 1 and spread and cohesive
-
-    terms = {phrase: term for phrase in holders if recurs(phrase) and (term := as_term(phrase))}
-    background = Background({word for phrase, term in terms.items() for word in (*phrase, term)})
-    scores, counts_of = {}, Counter[str]()
-    for phrase, term in terms.items():
+    scores = {}
+    for term, tally in tally_terms(pages, *((2, 3) if len(pages) >= MANY_EXAMPLES else (1, 1))).items():
         # An English word is no rarer in Chinese pages than an unknown Chinese one.
-        expected = max(background.share(phrase) * words[term.isascii()], background.least_share * words.total())
-        lift = capped[phrase] / expected
-        if lift >= LEAST_LIFT and background.has_subject(phrase):
-            support = holders[phrase] - 1 + 1 / len(pages)
-            scores[term] = support * log(lift / NO_LIFT) * sqrt(capped[phrase] / holders[phrase])
-            counts_of[term] = mentions[phrase]
-    fragments = {
-        piece for term in scores for piece in _pieces(term) if counts_of[term] >= FRAGMENT * counts_of[piece] > 0
-    }
-    return {term: score for term, score in scores.items() if term not in fragments}
-
-
-def _pieces(term: str) -> set[str]:
-    """The shorter runs of its characters, or of its words if it is English."""
-    units, gap = (term.split(), " ") if term.isascii() else (list(term), "")
-    return {gap.join(units[start:end]) for start, end in combinations(range(len(units) + 1), 2)} - {term}
+        expected = max(tally.usual * words[term.isascii()], UNSEEN / TOTAL_FREQUENCY * words.total())
+        if (lift := tally.mentions / expected) >= LEAST_LIFT:
+            support = tally.pages - 1 + 1 / len(pages)
+            scores[term] = support * log(lift / NO_LIFT) * sqrt(tally.mentions / tally.pages)
+    return scores
 
 
 def _best(scores: Mapping[str, float], limit: int) -> dict[str, float]:

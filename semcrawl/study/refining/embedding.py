@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from semcrawl.files import replacing
-from semcrawl.study.candidates import Clauses
+from semcrawl.study.phrases import Clauses
 from semcrawl.topic.vectors import WordVectors, unit_vectors
 
 DIMENSIONS = 64  # a crawl holds too few words to fill more

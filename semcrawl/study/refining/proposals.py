@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from semcrawl.study.corpus import Corpus
+from semcrawl.study.refining.corpus import Corpus
 from semcrawl.topic.matching import Matcher
 from semcrawl.topic.ontology.edits import Edit
 

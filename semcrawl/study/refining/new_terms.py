@@ -1,26 +1,26 @@
 """Proposes terms from the contrast between the pages that are likely to be on the topic and the others."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
 
-from semcrawl.study.candidates import count_words
-from semcrawl.study.corpus import Corpus
-from semcrawl.study.learning import Vector, beliefs, can_teach
-from semcrawl.study.placing import Placer
-from semcrawl.study.proposals import Suggestion, examples_of
+from semcrawl.study.phrases import opening
+from semcrawl.study.refining.corpus import Corpus
+from semcrawl.study.refining.learning import Vector, beliefs, can_teach
+from semcrawl.study.refining.placing import Placer
+from semcrawl.study.refining.proposals import Suggestion, examples_of
 from semcrawl.topic import Term
 from semcrawl.topic.building import with_terms
+from semcrawl.topic.features import TITLE_COUNT
+from semcrawl.topic.matching import Matcher
 from semcrawl.topic.ontology.edits import AddConcept
 from semcrawl.topic.relevance import REPETITION
 from semcrawl.topic.scoring import BYTES_A_WORD
 from semcrawl.topic.vectors import WordVectors
 
-if TYPE_CHECKING:
-    from scipy.sparse import csc_array
-
+COUNTED_BYTES = 18_000  # of each page
 SHORTEST = 100  # words; a shorter page is counted as this long
 LOUDEST = 0.3  # of mentions for each root of a word: one page that repeats a word is still one page
 DOUBT = 3  # pages off the topic that every word is presumed to stand on
@@ -77,15 +77,22 @@ def terms_to_add(
     return suggestions
 
 
-def _evidence(words: Sequence[str], corpus: Corpus) -> "csc_array":
+def _evidence(words: Sequence[str], corpus: Corpus) -> csc_array:
     """What each word would say for each page, roughly as the scorer would have it."""
-    counts, lengths = count_words(words, corpus.documents)
-    roots = np.sqrt((lengths / BYTES_A_WORD).clip(min=SHORTEST))
-    counts.data = (counts.data**REPETITION / roots[counts.indices]).clip(max=LOUDEST)
-    return counts
+    matcher, rows, lengths = Matcher(words), [], []
+    for document in corpus.documents:
+        text = f"{document.title}\n" * (TITLE_COUNT - 1) + opening(document, COUNTED_BYTES)
+        rows.append(np.array([index for _, _, index in matcher.candidates(text)], np.int32))
+        lengths.append(len(text.encode("utf-8", "ignore")) / BYTES_A_WORD)
+    columns = np.concatenate(rows)
+    counts = csr_array((np.ones(len(columns)), columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(words)))
+    counts.sum_duplicates()
+    evidence, roots = counts.tocsc(), np.sqrt(np.clip(lengths, SHORTEST, None))
+    evidence.data = (evidence.data**REPETITION / roots[evidence.indices]).clip(max=LOUDEST)
+    return evidence
 
 
-def _ranked(evidence: "csc_array", chances: Vector, likeness: Vector) -> Iterator[tuple[int, float]]:
+def _ranked(evidence: csc_array, chances: Vector, likeness: Vector) -> Iterator[tuple[int, float]]:
     """The best words' columns, with their purity."""
     useful, pages = evidence.T @ chances, np.diff(evidence.indptr)
     usual = min(chances.mean(), 1 - 1e-9)

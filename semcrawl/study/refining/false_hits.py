@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from semcrawl.study.corpus import Corpus
-from semcrawl.study.learning import beliefs
-from semcrawl.study.proposals import Suggestion, examples_of
+from semcrawl.study.refining.corpus import Corpus
+from semcrawl.study.refining.learning import beliefs
+from semcrawl.study.refining.proposals import Suggestion, examples_of
 from semcrawl.topic import Term
 from semcrawl.topic.ontology.edits import Veto, Weaken
 

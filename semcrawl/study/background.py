@@ -1,9 +1,12 @@
-"""What is usual in any text, against which the words of examples stand out. The Chinese figures are jieba's."""
+"""What is usual in any text, against which the words of a topic stand out. The Chinese figures are jieba's."""
 
 from collections.abc import Collection, Iterator
 from math import exp
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
 from semcrawl.text import HAN
+from semcrawl.topic.boundaries import SUFFIXES
 from semcrawl.topic.dictionary import TOTAL_FREQUENCY, frequency, package_file
 
 UNSEEN = 100  # added to every frequency: the dictionary is old, and many words have spread since
@@ -15,6 +18,8 @@ GLUE = 50_000  # a character this common by itself is a particle, which jieba ha
 
 # Adjectives, conjunctions, adverbs, directions, numbers, prepositions, measures, pronouns, particles and states.
 _GRAMMAR = frozenset("acdfmpqruz")
+_PREFIXES = frozenset("非反准副超亚古")
+_ENDINGS = SUFFIXES - set("们上中内外里")
 # Model-written: everyday words of no subject, beyond scikit-learn's stop words, and the furniture of web pages.
 _EVERYDAY_ENGLISH = """
 able according actually add added ago allow allowed appear appears area article ask asked available away bad based
@@ -40,11 +45,9 @@ Phrase = tuple[str, ...]
 class Background:
     """It knows the given words alone."""
 
-    least_share = UNSEEN / TOTAL_FREQUENCY
-
     def __init__(self, words: Collection[str]) -> None:
         self._shares = {word: exp(-float(idf)) / IDF_WORDS for word, idf in _entries("analyse/idf.txt", words)}
-        self._empty = {word for word, tag in _entries("dict.txt", words) if tag[0] in _GRAMMAR}
+        self._tags = {word: tag for word, tag in _entries("dict.txt", words) if frequency(word) >= COMMON}
         self._everyday = set(_EVERYDAY_ENGLISH.split())
 
     def share(self, phrase: Phrase) -> float:
@@ -57,13 +60,21 @@ class Background:
 
     def has_subject(self, phrase: Phrase) -> bool:
         """Whether it could name what a text is about."""
-        if not HAN.match(phrase[0]):
-            return self._everyday.isdisjoint((phrase[-1], phrase[-1].removesuffix("s")))
-        return not any(map(self._is_grammar, phrase))
+        first, last = phrase[0], phrase[-1]
+        if first.isascii():
+            is_phrase = min(len(first), len(last)) > 2 and ENGLISH_STOP_WORDS.isdisjoint(set(phrase) - {"of"})
+            return is_phrase and self._everyday.isdisjoint((last, last.removesuffix("s")))
+        if any(self._is_grammar(word) for word in phrase[first in _PREFIXES :]):
+            return False
+        # A lone character at an end belongs to the sentence, as in 让宝宝, unless jieba cut a word in two: 非/遗传/承.
+        term = "".join(phrase)
+        begins = len(first) > 1 or first in _PREFIXES or frequency(term[:2]) > 0
+        ends = len(last) > 1 or last in _ENDINGS or frequency(term[-2:]) > 0
+        return len(phrase) == 1 or (begins and ends and self._tags.get(first) != "v")  # nor is 促进孩子 a term
 
     def _is_grammar(self, word: str) -> bool:
-        if count := frequency(word):
-            return count >= COMMON and word in self._empty
+        if frequency(word):
+            return self._tags.get(word, "n")[0] in _GRAMMAR
         return len(word) == 2 and max(map(frequency, word)) >= GLUE
 
 

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from semcrawl.study.corpus import Corpus
+from semcrawl.study.refining.corpus import Corpus
 from semcrawl.topic.learned import LearnedModel, log_odds
 
 Vector = NDArray[np.float64]
 
-# The variances of the priors, around a model that only repeats the semantic score.
-BIAS_FREEDOM, SLOPE_FREEDOM, THEME_FREEDOM = 20.0, 1.0, 200.0
+SLOPE = 0.5  # the prior trust in the semantic score: the same labels may have chosen its terms, and so flatter it
+BIAS_FREEDOM, SLOPE_FREEDOM, THEME_FREEDOM = 20.0, 0.1, 50.0  # the variances of the priors
+MISS_COST = 4.0  # of a relevant page beside an irrelevant one: few of the many that score low ever get a label
 STAND_INS = 60  # on a side of the threshold with no labels, clear pages are presumed right, or the model would guess
 DISPLACED = 6  # stand-ins by each label on their side: they must not outvote it
 PRESUMED = 0.5  # the weight of such a page, beside a labelled one
@@ -29,7 +30,7 @@ class Quality:
     precision: float | None
     recall: float | None
     f1: float
-    error: float  # the mean squared distance between relevance and label
+    error: float  # the mean squared distance between relevance and label, in which relevant pages weigh more
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +45,13 @@ def quality(relevance: Vector, threshold: float, relevant: NDArray[np.bool_]) ->
     kept = relevance >= threshold
     hits, claimed, wanted = int((kept & relevant).sum()), int(kept.sum()), int(relevant.sum())
     precision, recall = hits / claimed if claimed else None, hits / wanted if wanted else None
-    return Quality(precision, recall, 2 * hits / (claimed + wanted or 1), float(np.mean((relevance - relevant) ** 2)))
+    error = float(np.average((relevance - relevant) ** 2, weights=_costs(relevant)))
+    return Quality(precision, recall, 2 * hits / (claimed + wanted or 1), error)
 
 
 def _helps(model: Quality, semantic: Quality, relevant: NDArray[np.bool_]) -> bool:
     """By the error: F1 on a few dozen relevant pages is too coarse to choose by, and only must not clearly fall."""
-    knowing_nothing = float(relevant.var())
+    knowing_nothing = float(np.cov(relevant, aweights=_costs(relevant), ddof=0))
     is_nearer = model.error < min(semantic.error, (1 - LEAST_EXPLAINED) * knowing_nothing)
     return is_nearer and semantic.f1 < 1 and model.f1 >= semantic.f1 - F1_NOISE
 
@@ -106,7 +108,12 @@ def _examples(corpus: Corpus, labelled: NDArray[np.intp]) -> tuple[NDArray[np.in
             pages.append(random.permutation(clearest)[: max(0, STAND_INS - DISPLACED * side[labelled].sum())])
     chosen = np.concatenate(pages)
     presumed = np.isnan(corpus.labels[chosen])
-    return chosen, np.where(presumed, corpus.kept[chosen], corpus.labels[chosen]), np.where(presumed, PRESUMED, 1.0)
+    targets = np.where(presumed, corpus.kept[chosen], corpus.labels[chosen])
+    return chosen, targets, np.where(presumed, PRESUMED, _costs(targets == 1))
+
+
+def _costs(relevant: NDArray[np.bool_]) -> Vector:
+    return np.where(relevant, MISS_COST, 1.0)
 
 
 def _held_out(corpus: Corpus, features: Vector, seed: int) -> Vector:
@@ -122,7 +129,7 @@ def _held_out(corpus: Corpus, features: Vector, seed: int) -> Vector:
 def _fit(features: Vector, pages: NDArray[np.intp], targets: Vector, weights: Vector) -> Vector:
     """Logistic regression by Newton's method. scikit-learn's cannot centre its prior on the semantic score."""
     rows = features[pages]
-    prior = np.eye(rows.shape[1])[1]
+    prior = SLOPE * np.eye(rows.shape[1])[1]
     stiffness = 1 / np.array([BIAS_FREEDOM, SLOPE_FREEDOM, *[THEME_FREEDOM] * (rows.shape[1] - 2)])
     fitted: Vector = prior.copy()
     for _ in range(NEWTON_STEPS):

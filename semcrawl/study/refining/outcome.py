@@ -8,7 +8,7 @@ import numpy as np
 
 from semcrawl.store.labels import labelled_relevance, settled_labels
 from semcrawl.store.topics import load_topic
-from semcrawl.study.learning import Quality, quality
+from semcrawl.study.refining.learning import Quality, quality
 
 FEWEST_FRESH = 20  # with fewer labels that taught nothing, all labels are used, and said to flatter
 

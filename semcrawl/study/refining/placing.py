@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from semcrawl.study.corpus import Corpus
+from semcrawl.study.refining.corpus import Corpus
 from semcrawl.topic import Term
 from semcrawl.topic.matching import Matcher
 from semcrawl.topic.terms import spelling

@@ -13,7 +13,7 @@ from semcrawl.errors import InputError
 from semcrawl.records import Document, Score
 from semcrawl.store.documents import article_relevance, stored_pages
 from semcrawl.store.labels import settled_labels
-from semcrawl.study.themes import Themes, find_themes
+from semcrawl.study.refining.themes import Themes, find_themes
 from semcrawl.topic import Topic
 
 MOST_PAGES = 10_000  # of a larger crawl, a random sample: more would cost time and teach little
