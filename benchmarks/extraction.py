@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import mean
 from time import process_time
 
+from semcrawl.stages import finish
 from semcrawl.web.reading.page import read_page
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -32,7 +33,7 @@ def f1(found: str, truth: str) -> float:
 
 
 def semcrawl_text(page: Page, with_links: bool = False) -> str:
-    return read_page(page["html"], page["url"], "utf-8", with_links=with_links).document.text
+    return finish(read_page(page["html"], page["url"], "utf-8", with_links=with_links)).document.text
 
 
 def trafilatura_text(page: Page) -> str:

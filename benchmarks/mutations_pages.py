@@ -9,6 +9,7 @@ from time import process_time
 from benchmarks.extraction import SHARED
 from semcrawl.fingerprints import band_keys, fingerprint
 from semcrawl.outcomes import Outcome
+from semcrawl.packing import SEPARATOR
 from semcrawl.records import Response
 from semcrawl.urls import canonical
 from semcrawl.web.reading import read
@@ -76,7 +77,8 @@ def checked_outcome(response: Response) -> Outcome:
         assert len({link.url for link in document.links}) == len(document.links)
         for link in document.links:
             assert canonical(link.url) == link.url, link
-            assert not any(character < " " for character in link.url + link.anchor + link.context), link
+            assert not any(character < " " for character in link.url + link.anchor), link
+            assert SEPARATOR not in link.context, link
     return reading.outcome
 
 

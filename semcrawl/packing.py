@@ -9,7 +9,7 @@ import zstandard
 from numpy.typing import NDArray
 
 LEVEL = 1  # higher levels save a tenth of the disk for twice the CPU
-_SEPARATOR = "\x1f"  # links hold no control characters
+SEPARATOR = "\x1f"  # no anchor or context may hold it
 
 
 class _Codecs(threading.local):
@@ -41,13 +41,13 @@ class LinkColumns(NamedTuple):
 
 
 def pack_links(links: LinkColumns) -> bytes:
-    texts = _SEPARATOR.join([*links.anchors, *links.contexts]).encode("utf-8", "replace")
+    texts = SEPARATOR.join([*links.anchors, *links.contexts]).encode("utf-8", "replace")
     return compress(links.groups.astype("<u2").tobytes() + links.roles.tobytes() + texts)
 
 
 def unpack_links(packed: bytes, count: int) -> LinkColumns:
     data = decompress(packed)
-    texts = data[3 * count :].decode("utf-8").split(_SEPARATOR)
+    texts = data[3 * count :].decode("utf-8").split(SEPARATOR)
     groups = np.frombuffer(data, "<u2", count)
     roles = np.frombuffer(data, np.uint8, count, offset=2 * count)
     return LinkColumns(texts[:count], texts[count : 2 * count], groups, roles)

@@ -33,7 +33,7 @@ class LinkRole(IntEnum):
 class Link(NamedTuple):
     url: str  # canonical
     anchor: str
-    context: str  # the text just before and after the anchor, without the anchor
+    context: str  # the text just before and after the anchor, without the anchor; it is matched, and never shown
     group: int  # links of one list, menu or paragraph share a number, counted from 0 on each page
     role: int  # a LinkRole
 

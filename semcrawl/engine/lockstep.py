@@ -4,33 +4,34 @@ One stage's code and tables then stay in the CPU's caches from page to page, whi
 """
 
 import asyncio
-from collections.abc import Awaitable
+from bisect import bisect_right
+from itertools import accumulate
+from types import coroutine
+
+from semcrawl.stages import Result, Stages, finish
 
 LARGEST_BATCH = 24  # more pages gain nothing, and are entered in the frontier later
-
-
-def next_stage() -> Awaitable[None]:
-    """Let the batch's other pages catch up."""
-    return asyncio.sleep(0)
+BATCH_BYTES = 2_000_000  # the trees of a batch are all in memory at once, and nothing else runs during a stage
 
 
 class Lockstep:
-    """`async with` waits for a place in the next batch. Nothing inside may wait for input or output."""
-
     def __init__(self) -> None:
-        self._waiting: list[asyncio.Future[None]] = []
+        self._waiting: list[tuple[asyncio.Future[bool], int]] = []
         self._working = 0
         self._gathering = False
 
-    async def __aenter__(self) -> None:
-        self._waiting.append(turn := asyncio.get_running_loop().create_future())
+    async def run(self, stages: Stages[Result], size: int) -> Result:
+        """Wait for a place in the next batch, and do the work on a page of so many bytes."""
+        turn: asyncio.Future[bool] = asyncio.Future()
+        self._waiting.append((turn, size))
         self._gather_soon(0)
-        await turn
+        alone = await turn
         self._working += 1
-
-    async def __aexit__(self, *_: object) -> None:
-        self._working -= 1
-        self._gather_soon(0)
+        try:
+            return finish(stages) if alone else await _taking_turns(stages)
+        finally:
+            self._working -= 1
+            self._gather_soon(0)
 
     def _gather_soon(self, seen: int) -> None:
         if self._waiting and not self._working and not self._gathering:
@@ -45,8 +46,16 @@ class Lockstep:
         if seen < len(self._waiting) < LARGEST_BATCH:
             self._gather_soon(len(self._waiting))
             return
-        batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
-        for turn in batch:
+        totals = list(accumulate(size for _, size in self._waiting[:LARGEST_BATCH]))
+        count = max(bisect_right(totals, BATCH_BYTES), 1)
+        batch, self._waiting = self._waiting[:count], self._waiting[count:]
+        for turn, _ in batch:
             if not turn.cancelled():
-                turn.set_result(None)
+                turn.set_result(count == 1)
         self._gather_soon(0)
+
+
+@coroutine
+def _taking_turns(stages: Stages[Result]) -> Stages[Result]:
+    """To asyncio, a bare `yield` means: let the other tasks have a turn."""
+    return (yield from stages)

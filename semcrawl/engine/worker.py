@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from semcrawl.engine.lockstep import Lockstep, next_stage
+from semcrawl.engine.lockstep import Lockstep
 from semcrawl.engine.signals import page_signals
 from semcrawl.engine.urlbook import url_key
 from semcrawl.errors import FetchError
@@ -18,12 +18,13 @@ from semcrawl.outcomes import Outcome
 from semcrawl.packing import LinkColumns, compress, pack_links
 from semcrawl.records import Document, Link, LinkRole, Response, Score
 from semcrawl.settings import Config
+from semcrawl.stages import Stages, finish
 from semcrawl.topic import Topic
 from semcrawl.urls import canonical, host_of
 from semcrawl.visits import Content, Job, Visit
 from semcrawl.web.browser.pacing import PacedFetcher
 from semcrawl.web.fetching import PDF_START, REDIRECT_STATUSES, Fetcher, retry_after
-from semcrawl.web.reading import Reading, read
+from semcrawl.web.reading import Reading, read, read_in_stages
 
 if TYPE_CHECKING:
     from semcrawl.web.browser.renderer import Renderer
@@ -59,13 +60,15 @@ class Worker:
     async def run(self, job: Job) -> Visit:
         try:
             response = await (self._paced or self._fetcher).get(job.url, job.etag, job.last_modified)
-            if 200 <= response.status < 300 and not job.robots:
-                if job.revisit and response.truncated:
-                    return Visit(Outcome.BAD_RESPONSE, CUT_SHORT, response.status)
-                if PDF_START.match(response.body):
-                    return await self._visit_pdf(job, response)
-            async with self._lockstep:
-                visit = await self._visit(job, response)
+            if not 200 <= response.status < 300:
+                return _without_page(response)
+            if job.robots:
+                return Visit(Outcome.OK, status=response.status, body=compress(response.body))
+            if job.revisit and response.truncated:
+                return Visit(Outcome.BAD_RESPONSE, CUT_SHORT, response.status)
+            if PDF_START.match(response.body):
+                return await self._visit_pdf(job, response)
+            visit = await self._lockstep.run(self._visit(job, response), len(response.body))
             return await self._render(job, response, visit) if visit.needs_extra else visit
         except FetchError as error:
             return Visit(error.outcome, error.detail)
@@ -84,7 +87,7 @@ class Worker:
 
         async with self._pdf_readers:
             reading = await read_pdf(response)
-        return await self._visit(job, response, reading)
+        return finish(self._visit(job, response, reading))
 
     async def _render(self, job: Job, shell: Response, static: Visit) -> Visit:
         if self._paced is None:
@@ -100,21 +103,17 @@ class Worker:
         except Exception as error:  # whatever goes wrong in the browser, the static page stands
             reason = error.detail if isinstance(error, FetchError) else repr(error)
             return replace(static, detail=f"not rendered: {reason}", needs_extra=None)
-        visit = await self._visit(job, rendered)
+        visit = _without_page(rendered) if rendered.status in REDIRECT_STATUSES else finish(self._visit(job, rendered))
         return replace(visit, detail=visit.detail or "rendered in a browser", status=shell.status, needs_extra=None)
 
-    async def _visit(self, job: Job, response: Response, reading: Reading | None = None) -> Visit:
-        if not 200 <= response.status < 300:
-            return _without_page(response)
-        if job.robots:
-            return Visit(Outcome.OK, status=response.status, body=compress(response.body))
+    def _visit(self, job: Job, response: Response, reading: Reading | None = None) -> Stages[Visit]:
         host = self._config.hosts.get(host_of(job.url)) if self._config.hosts else None
-        reading = reading or read(response, host.main_text if host else None)
+        reading = reading or (yield from read_in_stages(response, host.main_text if host else None))
         detail = reading.detail or (CUT_SHORT if response.truncated else "")
         content, body = None, b""
         if reading.document and reading.outcome in (Outcome.OK, Outcome.NOINDEX, Outcome.SITEMAP):
-            content = await self._content(job, reading.document, is_page=reading.outcome is Outcome.OK)
-            await next_stage()
+            content = yield from self._content(job, reading.document, is_page=reading.outcome is Outcome.OK)
+            yield
             wanted = self._config.crawl.keep_bodies == "all" or content.score.relevance >= self._topic.threshold
             body = compress(response.body) if wanted else b""
         extra = "browser" if reading.needs_script else None
@@ -123,13 +122,13 @@ class Worker:
             headers = {name: value for name, value in headers.items() if name not in ("etag", "last-modified")}
         return Visit(reading.outcome, detail, response.status, headers, body, content, reading.redirect, None, extra)
 
-    async def _content(self, job: Job, document: Document, is_page: bool) -> Content:
+    def _content(self, job: Job, document: Document, is_page: bool) -> Stages[Content]:
+        yield
         page = replace(document, links=[]) if is_page else Document(kind="list")
-        await next_stage()
         score = self._topic.score(page) if is_page else UNSCORED
-        await next_stage()
+        yield
         sketch = fingerprint(page.title, page.text)
-        await next_stage()
+        yield
         found = document.links + [Link(url, "", "", 0, LinkRole.FEED) for url in job.sitemaps]
         if not self._config.crawl.sitemaps:
             found = [link for link in found if link.role != LinkRole.FEED]
@@ -137,7 +136,7 @@ class Worker:
         urls, anchors, contexts, groups, roles = zip(*by_key.values(), strict=True) if by_key else [()] * 5
         links = LinkColumns(anchors, contexts, np.array(groups, np.int64).astype(np.uint16), np.array(roles, np.uint8))
         keys, packed = np.fromiter(by_key, np.uint64, len(by_key)), pack_links(links)
-        await next_stage()
+        yield
         signals = page_signals(self._topic, page, score.relevance, score.keyword_relevance, links)
         return Content(page, score, sketch, signals, list(urls), keys, packed)
 

@@ -1,23 +1,33 @@
 import asyncio
 
-from semcrawl.engine.lockstep import LARGEST_BATCH, Lockstep, next_stage
+from semcrawl.engine.lockstep import BATCH_BYTES, LARGEST_BATCH, Lockstep
 
 
-def test_pages_pass_each_stage_together_and_a_cancelled_one_holds_up_none():
+def order_of_work(sizes, cancel_last=False):
     log = []
 
-    async def page(lockstep):
-        async with lockstep:
-            log.append("read")
-            await next_stage()
-            log.append("score")
+    def page(number):
+        log.append("read")
+        yield
+        log.append("score")
+        return number
 
     async def main():
         lockstep = Lockstep()
-        tasks = [asyncio.create_task(page(lockstep)) for _ in range(LARGEST_BATCH + 3)]
+        tasks = [asyncio.create_task(lockstep.run(page(number), size)) for number, size in enumerate(sizes)]
         await asyncio.sleep(0)
-        tasks.pop().cancel()
-        await asyncio.wait_for(asyncio.gather(*tasks), 10)
+        if cancel_last:
+            tasks.pop().cancel()
+        assert await asyncio.wait_for(asyncio.gather(*tasks), 10) == list(range(len(tasks)))
 
     asyncio.run(main())
+    return log
+
+
+def test_pages_pass_each_stage_together_and_a_cancelled_one_holds_up_none():
+    log = order_of_work([1] * (LARGEST_BATCH + 3), cancel_last=True)
     assert log == ["read"] * LARGEST_BATCH + ["score"] * LARGEST_BATCH + ["read"] * 2 + ["score"] * 2
+
+
+def test_a_large_page_is_read_alone():
+    assert order_of_work([1, 1, BATCH_BYTES + 1, 1]) == ["read"] * 2 + ["score"] * 2 + ["read", "score"] * 2

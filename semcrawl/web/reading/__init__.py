@@ -7,6 +7,7 @@ from pathlib import Path
 from semcrawl.errors import FetchError, InputError
 from semcrawl.outcomes import Outcome
 from semcrawl.records import Document, Response
+from semcrawl.stages import Stages, finish
 from semcrawl.urls import canonical, identity
 from semcrawl.web.reading import sitemaps
 from semcrawl.web.reading.head import MAX_TITLE
@@ -19,7 +20,7 @@ from semcrawl.web.reading.rules import check_rule
 from semcrawl.web.reading.shells import is_shell
 from semcrawl.web.reading.text import one_line, without_controls
 
-__all__ = ["Reading", "check_rule", "read", "read_file"]
+__all__ = ["Reading", "check_rule", "read", "read_file", "read_in_stages"]
 
 # Weights of all a page's text, three to a Han character.
 BLANK_PAGE = 30  # "正在加载…" at most
@@ -40,8 +41,12 @@ class Reading:
 
 def read(response: Response, main_text_rule: str | None = None) -> Reading:
     """What a 2xx response holds. Never raises."""
+    return finish(read_in_stages(response, main_text_rule))
+
+
+def read_in_stages(response: Response, main_text_rule: str | None) -> Stages[Reading]:
     try:
-        return _read(response, main_text_rule)
+        return (yield from _read(response, main_text_rule))
     except FetchError as error:
         return Reading(error.outcome, error.detail)
     except Exception as error:  # whatever a page does to a parser, it costs that page alone
@@ -57,13 +62,13 @@ def read_file(path: Path) -> Document:
         text = _MARKDOWN_OPENING.sub("", text, count=1)
     try:
         if is_markup(text, "text/html" if path.suffix.lower() in (".html", ".htm") else "text/plain"):
-            return read_page(text, "", "utf-8", with_links=False).document
+            return finish(read_page(text, "", "utf-8", with_links=False)).document
     except FetchError as error:
         raise InputError(f"{path}: {error.detail}. Save its text as a .txt file.") from error
     return _plain_document(text, "")
 
 
-def _read(response: Response, rule: str | None) -> Reading:
+def _read(response: Response, rule: str | None) -> Stages[Reading]:
     url, body, content_type = response.url, response.body, response.headers.get("content-type", "")
     if body.startswith(sitemaps.GZIP_START):
         body = sitemaps.gunzip(body)
@@ -74,19 +79,24 @@ def _read(response: Response, rule: str | None) -> Reading:
         return Reading(Outcome.SITEMAP, document=Document(url, kind="list", links=listed))
     if not is_markup(text, content_type):
         return obeying(orders, _plain_document(text, url))
-    page = read_page(text, url, encoding, rule)
+    page = yield from read_page(text, url, encoding, rule)
+    yield
     if found := notice(page):
         return Reading(*found)
     if target := _redirect(page, response.headers.get("refresh"), encoding):
         return Reading(Outcome.REDIRECT, redirect=target)
-    return obeying(orders + page.head.robots, page.document, needs_script=is_shell(page))
+    reading = obeying(orders + page.head.robots, page.document, needs_script=is_shell(page))
+    yield  # the last hold on the tree ends here, and freeing it is a stage's work too
+    return reading
 
 
 def _redirect(page: Page, refresh_header: str | None, encoding: str) -> str | None:
     has_content = page.size > LANDING_PAGE
     href = refresh_target(refresh_header or page.head.refresh, has_content)
     if href is None and not has_content:
-        href = script_target(page.head.scripts, page.onload, blank=page.size <= BLANK_PAGE and not page.document.links)
+        href = script_target(
+            page.head.scripts, page.head.onload, blank=page.size <= BLANK_PAGE and not page.document.links
+        )
     target = canonical(href, page.base, encoding) if href else None
     return target if target and identity(target) != identity(page.document.url) else None
 

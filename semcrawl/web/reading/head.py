@@ -23,11 +23,13 @@ class Head:
     refresh: str | None = None
     feeds: list[str] = field(default_factory=list)
     scripts: list[Element] = field(default_factory=list)
+    onload: str = ""
+    password: bool = False  # it asks for one
 
 
 def read_head(root: Element) -> Head:
     head = Head()
-    for element in root.iter("title", "base", "meta", "link", "script", "time"):
+    for element in root.iter("title", "base", "meta", "link", "script", "time", "input", "body"):
         tag = element.tag
         if tag == "script":
             head.scripts.append(element)
@@ -43,6 +45,10 @@ def read_head(root: Element) -> Head:
                 or element.get("rel") == "sitemap"
             ):
                 head.feeds.append(element.get("href", ""))
+        elif tag == "input":
+            head.password = head.password or element.get("type", "").lower() == "password"
+        elif tag == "body":
+            head.onload = head.onload or element.get("onload", "")
         elif tag == "time":
             if element.get("pubdate") is not None or element.get("itemprop") == "datePublished":
                 head.metas.setdefault("datepublished", element.get("datetime", ""))

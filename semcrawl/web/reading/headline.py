@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from semcrawl.web.reading.head import MAX_TITLE, Head
-from semcrawl.web.reading.layout import HEADING_TAGS, Layout
+from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.lines import ANCHOR_MARK, BYLINE, DATE, Lines
 from semcrawl.web.reading.text import one_line, weight
 
@@ -31,7 +31,7 @@ def find_headline(head: Head, layout: Layout) -> Headline:
     pieces = _SEPARATOR.split(head.title)
     longest = max(pieces, key=weight)
     own = pieces[0] if weight(pieces[0]) >= min(MIN_HEADLINE, weight(longest)) else longest
-    headings = {box[0]: box[2] for box in layout.boxes if box[2] in HEADING_TAGS and box[1] <= box[0] + 2}
+    headings = {start: tag for start, end, tag, _ in layout.headings if end <= start + 2}
     line = _line_in_title(head, own, pieces[0], lines, headings)
     if line is None or not _has_byline(lines, line):
         # Many sites give all their pages one <title>.
@@ -50,8 +50,8 @@ def better_title(layout: Layout, headline: Headline, article: range) -> str:
     """The heading that opens the article, where the page shows no <title> and the heading says more."""
     if headline.line is not None:
         return headline.title
-    for start, end, tag, _ in layout.boxes:
-        if article.start - 2 <= start <= article.start and end == start + 1 and tag in HEADING_TAGS:
+    for start, end, _, _ in layout.headings:
+        if article.start - 2 <= start <= article.start and end == start + 1:
             shown = layout.lines.shown[start]
             if layout.lines.prose[start] and max(weight(headline.title), MIN_HEADLINE) < weight(shown) <= MAX_TITLE:
                 return one_line(shown)

@@ -14,7 +14,7 @@ from semcrawl.web.reading.markup import LARGE_PAGE, Element
 MAX_ANCHOR_LENGTH = 400  # an <a> that holds more was left open by mistake
 MIN_GROUP = 3  # fewer links are one item's picture and headline, and no list
 
-HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _UNSEEN = ("script", "style", "template", "select", "svg", "title", "meta", "link", "input", "button", "rt", "rp")
 _FALLBACKS = ("object", "video", "audio", "canvas", "noembed", "noframes", "textarea", "noscript")
 _INLINE = (
@@ -25,7 +25,7 @@ _INLINE = (
 _BLOCKS = frozenset(
     (
         *("html", "body", "div", "p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "caption", "br"),
-        *HEADING_TAGS,
+        *_HEADINGS,
         *("article", "section", "main", "nav", "aside", "header", "footer", "hr"),
         *("form", "blockquote", "pre", "center", "figure", "figcaption", "address", "fieldset", "details", "summary"),
         *("marquee", "dialog", "menu", "legend", "xmp"),
@@ -42,6 +42,7 @@ class Layout:
     raw_lines: list[str]  # with their anchors marked
     lines: Lines
     boxes: list[Box]  # block elements that hold text, inner ones first
+    headings: list[Box]  # those of them that are headings
     anchors: list[tuple[Element, str, int]]  # element, href and line, in the order of their marks
     groups: list[list[int]]  # the anchors of each list, menu or paragraph
 
@@ -116,7 +117,8 @@ def lay_out(root: Element, size: int) -> Layout:
                         del ungrouped[grouped:]
             if (text := element.tail) and (line or not text.isspace()):
                 line += text
-    return Layout(lines, judge_lines(lines), boxes, anchors, [*groups, ungrouped])
+    headings = [box for box in boxes if box[2] in _HEADINGS]
+    return Layout(lines, judge_lines(lines), boxes, headings, anchors, [*groups, ungrouped])
 
 
 def _other_target(element: Element, tag: str) -> str | None:

@@ -8,11 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from semcrawl.web.reading.dates import date_in
-from semcrawl.web.reading.text import weight
+from semcrawl.web.reading.text import weight, without_controls
 
-ANCHOR_MARK = (
-    "\0"  # stands before and after the text of each anchor; the parser never gives it, so no page can forge it
-)
+ANCHOR_MARK = "\0"  # stands around the text of each anchor; the parser never gives it, so no page can forge it
 
 # Sizes are weights: three to a Han character.
 HEADLINE = 24  # a longer anchor is a headline, and a shorter one a menu's entry
@@ -27,14 +25,15 @@ MAX_CACHED = 400  # characters, blanks included
 DATE, BYLINE = 1, 2  # a line with a date, and one with a label such as 来源：
 
 _CLAUSE_ENDS = frozenset("。，！？；：”…、.!?")
+# Where every branch starts with a plain character, `re` skips ahead to one of them.
 _BYLINE_LABEL = re.compile(
-    r"(?:发[布表稿](?:时间|日期|者|人)|来源|來源|作者|(?:浏览|点击|访问|阅读)(?:次?数|量)) ?[:：]"
+    r"(?:发[布表稿](?:时间|日期|者|人)|来源|來源|作者|浏览(?:次?数|量)|点击(?:次?数|量)|访问(?:次?数|量)|阅读(?:次?数|量)) ?[:：]"
 )
 _NO_HEADLINE = re.compile(r"\d:\d\d|://")  # a time or an address
 _SMALL_PRINT = re.compile(
-    r"版[权權]所有|ICP[备证備]|公网安备|©|Copyright|[Rr]ights [Rr]eserved"
-    r"|(?:免责|特别|郑重|版权)声明|不代表\w{0,6}(?:观点|立场)"
-    r"|未经\w{0,8}(?:授权|许可)|扫一扫|扫描\w{0,4}二维码|分享到|[上下]一[篇条] ?[:：]|邮编 ?[:：] ?\d{6}.*(?:电话|传真)"
+    r"版[权權]所有|ICP[备证備]|公网安备|©|Copyright|Rights [Rr]eserved|rights [Rr]eserved"
+    r"|免责声明|特别声明|郑重声明|版权声明|不代表\w{0,6}(?:观点|立场)|未经\w{0,8}(?:授权|许可)"
+    r"|扫一扫|扫描\w{0,4}二维码|分享到|上一[篇条] ?[:：]|下一[篇条] ?[:：]|邮编 ?[:：] ?\d{6}.*(?:电话|传真)"
 )
 
 
@@ -57,6 +56,8 @@ def judge_lines(raw: list[str]) -> Lines:
 def _judge(raw: str) -> tuple[str, str, float, int, bool, int]:
     if len(raw) <= SHORT_LINE or "\n" in raw or "\t" in raw or "\u3000\u3000\u3000" in raw or "\xa0\xa0\xa0" in raw:
         marked = " ".join(raw.split())
+        if not marked.replace(ANCHOR_MARK, "").isprintable():
+            marked = ANCHOR_MARK.join(map(without_controls, marked.split(ANCHOR_MARK)))
     else:
         marked = raw.strip()
     shown, linked = marked, 0

@@ -1,9 +1,10 @@
 """A page's links, each with its anchor, the text around it, its group and its role."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 
+from semcrawl.packing import SEPARATOR
 from semcrawl.records import Link, LinkRole
 from semcrawl.urls import MAX_URL_LENGTH, canonical, origin_of
 from semcrawl.web.reading.layout import Layout
@@ -34,11 +35,13 @@ _MAX_PAGER_ANCHOR = 16
 _CUT_SHORT = ("...", "…")
 _AROUND, _MAIN, _PAGINATION, _FRAME, _FEED_ROLE = (int(LinkRole(number)) for number in range(5))
 
+_new_link = partial(tuple.__new__, Link)  # three times quicker than Link(…)
+
 Target = tuple[str, bool]  # a URL, and whether it looks like a feed's
 
 
 def find_links(layout: Layout, main: MainText, url: str, base: str, encoding: str, feeds: list[str]) -> list[Link]:
-    """One link for each URL, in reading order."""
+    """One link for each URL but the page's own, in reading order."""
     links = _anchored_links(layout, main, _targets([anchor[1] for anchor in layout.anchors], base, encoding), url)
     group = max((link.group for link in links.values()), default=-1) + 1 if feeds else 0
     for target in _targets(feeds[: MAX_LINKS - len(links)], base, encoding):
@@ -53,22 +56,24 @@ def _anchored_links(layout: Layout, main: MainText, targets: list[Target | None]
         return links
     # Every second piece is an anchor. Anchors that touch are parted, or their ends would read as one word.
     pieces = " ".join(layout.lines.marked).replace(2 * ANCHOR_MARK, f"{ANCHOR_MARK} {ANCHOR_MARK}").split(ANCHOR_MARK)
-    whole = "".join(pieces)
+    whole = "".join(pieces).replace(SEPARATOR, " ")
     ends = list(accumulate(map(len, pieces)))
     reach = LATIN_CONTEXT if _is_latin(whole) else HAN_CONTEXT
-    group_of = {anchor: number for number, group in enumerate(layout.groups) for anchor in group}
+    group_of = [0] * len(targets)
+    for group, members in enumerate(layout.groups):
+        for member in members:
+            group_of[member] = group
     groups: dict[int, int] = {}
-    own = canonical(url)
     span, aside = main.span, main.aside
-    for number, target in enumerate(targets):
-        if target is None or target[0] == own:
+    places = zip(targets, layout.anchors, pieces[1::2], ends[::2], ends[1::2], group_of, strict=False)
+    for target, (element, _, line), anchor, start, end, group in places:
+        if target is None or target[0] == url:
             continue
         address, is_feed = target
-        element, _, line = layout.anchors[number]
         if (rel := element.get("rel")) and "nofollow" in rel.lower():
             continue
         role = _MAIN if line in span and not (aside and aside[line]) else _AROUND
-        anchor = pieces[2 * number + 1].strip()
+        anchor = anchor.strip()
         if not anchor or anchor.endswith(_CUT_SHORT):
             anchor = max(anchor, label_of(element), key=len)
             if element.tag in ("frame", "iframe"):
@@ -83,12 +88,10 @@ def _anchored_links(layout: Layout, main: MainText, targets: list[Target | None]
             role, anchor = max(role, known.role), max(known.anchor, anchor, key=len)
         elif len(links) == MAX_LINKS:
             break
-        start, end = ends[2 * number], ends[2 * number + 1]
-        context = one_line(f"{whole[start - reach if start > reach else 0 : start]} {whole[end : end + reach]}")
+        context = f"{whole[start - reach if start > reach else 0 : start]} {whole[end : end + reach]}"
         if not anchor.isprintable():
             anchor = one_line(anchor)
-        group = groups.setdefault(group_of[number], len(groups))
-        links[address] = Link(address, anchor[:MAX_ANCHOR], context, group, role)
+        links[address] = _new_link((address, anchor[:MAX_ANCHOR], context, groups.setdefault(group, len(groups)), role))
     return links
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate, compress
 from semcrawl.records import PageKind
 from semcrawl.web.reading.asides import HIDDEN, NAMED, flag_asides, teaser_lines
 from semcrawl.web.reading.headline import Headline
-from semcrawl.web.reading.layout import HEADING_TAGS, Box, Layout
+from semcrawl.web.reading.layout import Box, Layout
 from semcrawl.web.reading.lines import ANCHOR_MARK, ARTICLE, BRIEF, DATE, HEADLINE, SENTENCE, Lines
 from semcrawl.web.reading.text import as_shown, without_controls
 
@@ -57,9 +57,8 @@ def find_main_text(layout: Layout, headline: Headline, discussion: bool) -> Main
     if headline.line is not None:
         _favour_near(worth, lines, headline.line, fading=headline.certain and not discussion)
     span = _best_span(layout.boxes, worth, lines.menu, LINK_COST)
-    if all(aside[line] for line in span if worth[line]) and not _set_aside(
-        lines, aside, span
-    ):  # a footer outweighed a few words
+    if all(aside[line] for line in span if worth[line]) and not _set_aside(lines, aside, span):
+        # A footer outweighed a few words.
         worth = [0.0 if flag else value for value, flag in zip(worth, aside, strict=True)]
         span = _best_span(layout.boxes, worth, lines.menu, LINK_COST)
     if not headline.dated and _is_list(lines, worth, aside, span, headlines, headline):
@@ -189,7 +188,7 @@ def _short_list(lines: Lines, worth: list[float], aside: bytearray) -> list[int]
 
 def _is_wall_of_headings(layout: Layout, kept: list[int]) -> bool:
     """Lists of videos and pictures link the picture, and leave its headline plain."""
-    headings = {box[0] for box in layout.boxes if box[2] in HEADING_TAGS}.intersection(kept)
+    headings = {box[0] for box in layout.headings}.intersection(kept)
     prose = layout.lines.prose
     return len(headings) >= 2 * MIN_HEADLINES and 2 * sum(prose[line] for line in headings) > sum(
         prose[line] for line in kept

@@ -72,9 +72,9 @@ def notice(page: Page) -> tuple[Outcome, str] | None:
         return Outcome.SOFT_404, document.title
     if document.kind == "article" and (found := _WALL.search(said)):
         return Outcome.BLOCKED, found[0]
-    if any(map(_WALL_TITLE.fullmatch, names)) or (page.password and _LOGIN_TITLE.search(page.head.title)):
+    if any(map(_WALL_TITLE.fullmatch, names)) or (page.head.password and _LOGIN_TITLE.search(page.head.title)):
         return Outcome.BLOCKED, document.title
-    login_only = page.password and page.size <= MAX_LOGIN_FORM
+    login_only = page.head.password and page.size <= MAX_LOGIN_FORM
     bare = page.size <= MAX_BARE_PAGE and len(document.links) <= MAX_LOGIN_LINKS
     if bare and (found := _CHALLENGE.search(said) or (_LOGIN_TITLE.search(said) if login_only else None)):
         return Outcome.BLOCKED, found[0]

@@ -10,7 +10,8 @@ from semcrawl.web.reading.links import label_of
 PAGER_REACH = 6  # lines below an article's end in which its pager may stand
 
 _NEXT = re.compile(r"\W*(?:下一?[页頁]|[后後]一?[页頁]|next page)\W*", re.I)
-_MAY_BE_PAGER = re.compile(r"[页頁]|[Nn]ext|^[\d\W]*$")
+_PAGER_WORD = re.compile("页|頁|Next|next")
+_NO_WORDS = re.compile(r"[\d\W]*")
 _PAGE_NUMBER = re.compile(
     r"(?:[-_/]|[?&/_-](?:\w{0,8}page\w{0,5}|part|pn?)[=/_-]?|(?<=[a-z]))(\d{1,3})(?=(?:\.\w+|/)?(?:$|[?&]))", re.I
 )
@@ -24,13 +25,17 @@ def find_next_page(layout: Layout, main: range, url: str, base: str, encoding: s
     below = "".join(shown[near.start : near.stop])
     if not ("页" in below or "頁" in below or "ext " in below or "" in shown[main.stop - 1 : near.stop]):
         return None
-    pagers = {line for line in near if len(shown[line]) <= SHORT_LINE and _MAY_BE_PAGER.search(shown[line])}
+    pagers = {line for line in near if len(shown[line]) <= SHORT_LINE and _may_be_pager(shown[line])}
     for element, href, line in layout.anchors if pagers else ():
         if line in pagers and _NEXT.fullmatch("".join(map(str, element.itertext())).strip() or label_of(element)):
             target = canonical(href, base, encoding)
             if target and _continues(url, target):
                 return target
     return None
+
+
+def _may_be_pager(shown: str) -> bool:
+    return bool(_NO_WORDS.fullmatch(shown) or _PAGER_WORD.search(shown))
 
 
 def _continues(url: str, target: str) -> bool:
