@@ -15,24 +15,21 @@ from semcrawl.errors import InputError
 from semcrawl.files import split_words
 from semcrawl.frontier.strategies import find_strategy, strategy_names
 from semcrawl.study.comparison.contenders import line_up
-from semcrawl.study.comparison.grading import Result
 from semcrawl.study.comparison.judgments import read_judgments
-from semcrawl.study.comparison.report import HEADER, TABLE_NAMES, readable_table, table, write_plot, write_tables
+from semcrawl.study.comparison.report import (
+    HEADER,
+    LEGEND,
+    PLOT_NAMES,
+    TABLE_NAMES,
+    readable_table,
+    table,
+    write_plot,
+    write_tables,
+)
 from semcrawl.study.comparison.running import Comparison, Report, run_comparison
 from semcrawl.study.plotting import chinese_font
 
-__all__ = [
-    "HEADER",
-    "Comparison",
-    "Result",
-    "StrategyInfo",
-    "compare",
-    "readable_table",
-    "strategies",
-    "table",
-]
-
-PLOT_NAME = "comparison.png"
+__all__ = ["HEADER", "LEGEND", "readable_table", "table"]  # what the command line takes from the layer below
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +62,13 @@ def compare(
     judgments: Location | None = None,
     stop_at: float | None = None,
     out: Location | None = None,
-    report: Report | None = None,
+    report: Report = lambda _: None,
 ) -> Comparison:
     """Crawl the WARC file `replay` with each strategy, by default all, and write tables and a plot into `out`.
 
     Each entry of `without` adds rows with "lexicon", "ontology" or a strategy's signal switched off. With
-    `judgments`, a run ends at the recall `stop_at`, or when it has found everything.
+    `judgments`, a run ends at the recall `stop_at`, or when it has found everything. `report`, such as `print`,
+    is given progress and notes.
     """
     settings = override(override(as_config(config), "crawl", max_pages=max_pages), "network", replay=replay)
     if settings.network.replay is None:
@@ -80,8 +78,12 @@ def compare(
     require_seeds(settings)
     contenders = line_up(settings, _names(strategies) or strategy_names(), _names(without))
     truth = read_judgments(Path(judgments)) if judgments else None
+    can_plot, notes = False, list[str]()
     if out is not None:
         _check_writable(Path(out))
+        can_plot, notes = _check_plot(settings.topic.name)
+    for note in notes:  # now, while it costs nothing to stop and install something
+        report(note)
 
     # In a thread, so that it also works where an event loop is running.
     cancel = Event()
@@ -98,8 +100,13 @@ def compare(
             f"No page could be read from the seeds, such as {settings.crawl.seeds[0]}, in {settings.network.replay}. "
             "Under [crawl], give seeds that the archive holds."
         )
+    for note in comparison.notes:
+        report(note)
+    comparison.notes.extend(notes)
     if out is not None:
-        _write(comparison, Path(out))
+        write_tables(comparison, Path(out))
+        for name in PLOT_NAMES if can_plot else ():
+            write_plot(comparison, Path(out, name))
     return comparison
 
 
@@ -113,7 +120,7 @@ def _check_writable(folder: Path) -> None:
         raise InputError(f"{folder} is a file. Name a folder for the tables and the plot.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name in TABLE_NAMES:
+        for name in (*TABLE_NAMES, *PLOT_NAMES):
             if (folder / name).exists():
                 (folder / name).open("ab").close()
     except OSError as error:
@@ -122,12 +129,9 @@ def _check_writable(folder: Path) -> None:
         ) from None
 
 
-def _write(comparison: Comparison, folder: Path) -> None:
-    write_tables(comparison, folder)
+def _check_plot(title: str) -> tuple[bool, list[str]]:
     try:
-        write_plot(comparison, folder / PLOT_NAME)
+        legible = chinese_font() or title.isascii()
     except InputError as error:  # the tables are worth having without it
-        comparison.notes.append(f"No plot was drawn. {error}")
-    else:
-        if not chinese_font() and not comparison.topic.isascii():
-            comparison.notes.append("No Chinese font was found for the plot. Install one, such as Noto Sans CJK.")
+        return False, [f"There will be tables, but no plot. {error}"]
+    return True, [] if legible else ["No Chinese font was found for the plot. Install one, such as Noto Sans CJK."]

@@ -13,6 +13,8 @@ from semcrawl.engine.control import Control, Progress, StopReason
 from semcrawl.engine.run import run_crawl, run_in_new_loop
 from semcrawl.errors import InputError, did_you_mean
 from semcrawl.outcomes import SUCCESSES, TRANSIENT, Outcome
+from semcrawl.settings import Config
+from semcrawl.store.database import get_meta, holds_crawl
 from semcrawl.store.pages import Page, PageFilter, read_pages
 from semcrawl.store.status import Status, read_status
 
@@ -34,6 +36,7 @@ class CrawlOptions(TypedDict, total=False):
     replay: Location | None
     workers: int | None
     browser: bool | None  # False: render no page
+    live: bool  # use the network, although the configuration or the folder's last run names an archive
     ray: str | None  # the address of a running Ray cluster, on which the workers are to run
     retry: str | Iterable[str]  # "failed", or the outcomes whose URLs are to be tried again
     force: bool  # go on in a folder that holds a crawl of another topic or strategy
@@ -55,6 +58,8 @@ class Crawler:
     `with` block, stops the crawl; it can be resumed later.
     """
 
+    _keeps_to_archive = True
+
     def __init__(self, config: ConfigLike, out: Location, **options: Unpack[CrawlOptions]) -> None:
         if unknown := options.keys() - CrawlOptions.__annotations__.keys():
             name = unknown.pop()
@@ -63,14 +68,29 @@ class Crawler:
         config = override(as_config(config), "crawl", **budget)
         config = config.model_copy(update={"ray": options.get("ray", config.ray)})
         network = {name: options.get(name) for name in ("delay", "replay", "browser")}
-        self.config = override(config, "network", **network)
-        self.folder = Path(out).absolute()
+        self.folder, self._control = Path(out).absolute(), Control()
+        self.config = self._with_source(override(config, "network", **network), options)
         self._retry = _outcomes(options.get("retry", ()))
         self._force = options.get("force", False)
-        self._control = Control()
         self._thread = Thread(target=self._run, name="semcrawl", daemon=True)
         self._ended = Event()
         self._result: StopReason | BaseException = StopReason.STOPPED
+
+    def _with_source(self, config: Config, options: CrawlOptions) -> Config:
+        """A crawl of an archive never turns to the network unasked."""
+        if options.get("live"):
+            if options.get("replay"):
+                raise InputError("--live reads the network and --replay an archive. Give one of the two.")
+            return config.model_copy(update={"network": config.network.model_copy(update={"replay": None})})
+        if config.network.replay or not (archive := _last_archive(self.folder)):
+            return config
+        if not (self._keeps_to_archive and archive.is_file()):
+            raise InputError(
+                f"This crawl was read from the archive {archive}{'' if archive.is_file() else ', which is gone'}. "
+                "Name an archive with --replay, or add --live to fetch its pages from the network."
+            )
+        self._control.notes.append(f"Going on in the archive {archive}. For the network, add --live.")
+        return override(config, "network", replay=archive)
 
     def start(self) -> Self:
         """Start crawling, unless it has begun. Returns once the folder is ready, and raises if it cannot be."""
@@ -179,6 +199,14 @@ class Crawler:
 def crawl(config: ConfigLike, out: Location, **options: Unpack[CrawlOptions]) -> Summary:
     """Crawl into the folder `out`, or resume the crawl that it holds, and return when it ends."""
     return Crawler(config, out, **options).wait()
+
+
+def _last_archive(folder: Path) -> Path | None:
+    if not holds_crawl(folder):
+        return None
+    with opened(folder) as database:
+        archive = get_meta(database, "replay")
+    return Path(archive) if archive else None
 
 
 def _outcomes(retry: str | Iterable[str]) -> set[Outcome]:

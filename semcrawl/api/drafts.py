@@ -8,8 +8,8 @@ from typing import Any
 from semcrawl.api.arguments import Location, opened
 from semcrawl.api.editing import Edit, Preview, Saved, edited_topic, preview_topic, save_edits, undo_save
 from semcrawl.api.outline import Outline, outline_topic
-from semcrawl.api.workspace import change_settings, written_settings
 from semcrawl.config import load_config, override
+from semcrawl.config.editing import change_settings, written_settings
 from semcrawl.engine.adoption import standing_topic
 from semcrawl.errors import InputError
 from semcrawl.settings import Config, TopicSettings

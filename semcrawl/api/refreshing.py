@@ -27,6 +27,7 @@ class RefreshOptions(TypedDict, total=False):
     replay: Location | None
     workers: int | None
     browser: bool | None
+    live: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,8 @@ class RefreshSummary:
 
 class Refresher(Crawler):
     """A refresh that runs in a thread of its own. With no `config`, the file that the crawl last ran with is read."""
+
+    _keeps_to_archive = False  # it has nothing new, and may be older than the pages of an earlier refresh
 
     def __init__(
         self,

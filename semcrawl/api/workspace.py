@@ -1,20 +1,17 @@
-"""A folder as a place of work: which configuration belongs to it, whether it is being crawled, and its settings."""
+"""A folder as a place of work: which configuration belongs to it, and whether it is being crawled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import tomlkit
 from filelock import FileLock, Timeout
 
 from semcrawl.api.arguments import Location, opened
 from semcrawl.api.topic_files import recorded_config
 from semcrawl.api.topics import new_topic
-from semcrawl.config import parse_config
+from semcrawl.config.editing import is_shipped
 from semcrawl.errors import InputError
-from semcrawl.files import parsing, read_bytes, read_text, replacing
-from semcrawl.shipped import shipped
+from semcrawl.files import read_text, replacing
 from semcrawl.store.database import LOCK_NAME, get_meta, holds_crawl, require_empty
 from semcrawl.store.topics import topic_versions
 
@@ -87,46 +84,8 @@ def editable_config(workspace: Workspace) -> Path:
     config = workspace.config
     if config is None:
         raise InputError(f"This crawl's configuration cannot be found. Put it in {workspace.folder} as {CONFIG_NAME}.")
-    if config.resolve() not in {path.resolve() for path in shipped("configs").values()}:
+    if not is_shipped(config):
         return config
     with replacing(copy := workspace.folder / config.name) as draft:
         draft.write_text(read_text(config), "utf-8")
     return copy
-
-
-def written_settings(config: Path) -> dict[str, Any]:
-    """The settings as the file has them: a seed list, say, by its name."""
-    return _document(config).unwrap()
-
-
-def change_settings(config: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
-    """Set keys of a configuration's sections, or with None remove them. Comments stay, and a wrong value is refused."""
-    document = _document(config)
-    for section, values in changes.items():
-        for key, value in values.items():
-            _put(document.setdefault(section, tomlkit.table()), key, value)
-    text = tomlkit.dumps(document)
-    parse_config(tomlkit.parse(text).unwrap(), config.parent)
-    with replacing(config) as draft:
-        draft.write_text(text, "utf-8", newline="\r\n" if b"\r" in read_bytes(config) else "\n")
-
-
-def _put(table: Any, key: str, value: Any) -> None:
-    if value is None:
-        table.pop(key, None)
-    elif isinstance(value, dict):
-        if not isinstance(table.get(key), dict):
-            table[key] = tomlkit.inline_table()
-        for inner in dict.fromkeys(
-            [*table[key], *value]
-        ):  # entry by entry, so that those that stay keep their comments
-            _put(table[key], inner, value.get(inner))
-    elif table.get(key) != value:
-        table[key] = value
-        if key == "seeds" and len(value) > 1:
-            table[key].multiline(True)
-
-
-def _document(config: Path) -> tomlkit.TOMLDocument:
-    with parsing(config, "TOML", "Mend it in a text editor."):
-        return tomlkit.parse(read_text(config))

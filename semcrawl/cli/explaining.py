@@ -1,10 +1,12 @@
 """Sentences about what went wrong in a crawl."""
 
+from pathlib import Path
+
 from semcrawl.api.results import DeadSeed, Status
-from semcrawl.cli.output import counted
+from semcrawl.cli.output import command, counted
 from semcrawl.extras import install_command, is_installed
 
-_EXTRAS = {"browser": "{} showed nothing without JavaScript", "pdf": "{} could not be read for being PDF"}
+_EXTRAS = {"browser": "showed nothing without JavaScript", "pdf": "could not be read for being PDF"}
 
 
 def describe_dead_seed(seed: DeadSeed) -> str:
@@ -16,20 +18,23 @@ def describe_failures(status: Status) -> str:
     return f"URLs that gave no page: {counts}." if counts else ""
 
 
+def mention_extras(status: Status, folder: Path) -> list[str]:
+    return [f"{_unread(status, extra)} See: {command('status', folder)}" for extra in status.needs_extra]
+
+
 def describe_extras(status: Status) -> list[str]:
-    return [
-        f"{_EXTRAS[extra].format(counted(count, 'page'))}. {_cure(extra)}"
-        for extra, count in status.needs_extra.items()
-    ]
+    return [f"{_unread(status, extra)}\n{_cure(extra)}" for extra in status.needs_extra]
+
+
+def _unread(status: Status, extra: str) -> str:
+    return f"{counted(status.needs_extra[extra], 'page')} {_EXTRAS[extra]}."
 
 
 def _cure(extra: str) -> str:
-    retry = "`semcrawl refresh DIR` fetches such pages again first."
     if not is_installed(extra):
-        return f"Install the {extra} extra, in semcrawl's checkout: {install_command(extra)}. Then {retry}"
-    if extra == "browser":
-        return (
-            "Rendering needs a live crawl, with the browser not turned off, and Chromium, Chrome or Edge "
-            f"(to get one: playwright install chromium). With those, {retry}"
-        )
-    return f"The {extra} extra is installed now, and {retry}"
+        needed = f"To read them, run: {install_command(extra)}"
+    elif extra == "browser":
+        needed = "They need a live crawl without --no-browser, and Chrome, Edge or `playwright install chromium`."
+    else:
+        needed = f"The {extra} extra is installed now."
+    return f"{needed}\nThen `semcrawl refresh DIR` fetches them again."

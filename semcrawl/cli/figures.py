@@ -18,23 +18,23 @@ def show_report(report: PrecisionReport) -> None:
     if report.unsure:
         facts += [
             ("unsure", f"{report.unsure:,}, left out above"),
-            ("if relevant", _estimate(report.unsure_as_relevant)),
-            ("if not", _estimate(report.unsure_as_irrelevant)),
+            ("with them as relevant", _estimate(report.unsure_as_relevant)),
+            ("as not relevant", _estimate(report.unsure_as_irrelevant)),
         ]
     if report.recall:
         facts.append(("recall", f"{_estimate(report.recall)} of the relevant pages fetched"))
+    read = f"{report.fetched:,} distinct pages read"
     if report.harvest_rate:
-        facts.append(("harvest rate", f"{_estimate(report.harvest_rate)} of {report.fetched:,} fetched are relevant"))
+        facts.append(("harvest rate", f"{_estimate(report.harvest_rate)} of the {read} are relevant"))
     elif report.harvest_rate_kept is not None:
-        facts.append(
-            ("harvest rate", f"{report.harvest_rate_kept:.3f} of {report.fetched:,} fetched are kept and relevant")
-        )
+        facts.append(("harvest rate", f"{report.harvest_rate_kept:.3f} of the {read} are kept and relevant"))
     facts += [("judges", describe_agreement(pair)) for pair in report.agreement]
     show_table(("precision", _figure(report.precision, report.low, report.high, report.exact)), facts)
     show()
     show_table(("threshold", "pages", "n", "precision", "95% interval", "recall", "F1"), map(_row, report.thresholds))
-    advice = "keep it at" if report.recommended_threshold == report.threshold else "set it to"
-    show(f"\nRecommended threshold: {advice} {report.recommended_threshold:g}.")
+    best = report.recommended_threshold
+    advice = "keep it at {:g}." if best == report.threshold else "set threshold = {:g} under [topic], and rescore."
+    show(f"\nRecommended threshold: {advice.format(best)}")
     if not report.recall:
         show("For recall, and for lower thresholds, sample with --from fetched --stratified.")
     show()
@@ -50,7 +50,7 @@ def show_comparison(reports: Mapping[str, PrecisionReport]) -> None:
     show("n counts the labelled pages; those labelled unsure are left out of the figures.\n")
     show_table(("threshold", *reports), rows)
     for name, report in reports.items():
-        show(f"\n{name}: {report.fetched:,} pages fetched, {report.kept:,} kept")
+        show(f"\n{name}: {report.fetched:,} distinct pages read, {report.kept:,} kept")
         if report.unsure:
             show(
                 f"With the {report.unsure:,} unsure among the kept as relevant: {_estimate(report.unsure_as_relevant)}"

@@ -19,6 +19,7 @@ def show(text: str = "") -> None:
 
 
 def tell(text: str = "") -> None:
+    sys.stdout.flush()  # where both streams go to one log, they keep their order
     print(_CONTROLS.sub(" ", text), file=sys.stderr, flush=True)
 
 

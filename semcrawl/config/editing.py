@@ -1,11 +1,13 @@
 """Changes a user's configuration, keeping its comments and layout."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from semcrawl.config import parse_config
+from semcrawl.config.mistakes import parse_toml
 from semcrawl.errors import InputError
 from semcrawl.files import parsing, read_bytes, read_text, replacing
 from semcrawl.settings import Config
@@ -13,10 +15,13 @@ from semcrawl.shipped import shipped
 from semcrawl.urls import identity
 
 
+def is_shipped(path: Path) -> bool:
+    return path.resolve() in {ours.resolve() for ours in shipped("configs").values()}
+
+
 def editable_file(config: Config) -> Path | None:
     """The file behind a configuration, unless there is none or it is a shipped one."""
-    ours = {path.resolve() for path in shipped("configs").values()}
-    return None if config.path is None or config.path.resolve() in ours else config.path
+    return None if config.path is None or is_shipped(config.path) else config.path
 
 
 @contextmanager
@@ -31,6 +36,38 @@ def edited(path: Path, cure: str) -> Iterator[Any]:
         tomllib.loads(text)
     with replacing(path) as draft:
         draft.write_text(text, "utf-8", newline="\r\n" if b"\r" in read_bytes(path) else "\n")
+
+
+def written_settings(path: Path) -> dict[str, Any]:
+    """The settings as the file has them: a seed list, say, by its name."""
+    return parse_toml(read_text(path), path)
+
+
+def change_settings(path: Path, changes: Mapping[str, Mapping[str, Any]]) -> None:
+    """Set keys of the file's sections, or with None remove them. A wrong value is refused."""
+    with edited(path, "Mend it in a text editor.") as document:
+        for section, values in changes.items():
+            for key, value in values.items():
+                document.setdefault(section, {})
+                _put(document[section], key, value)
+        parse_config(document.unwrap(), path.parent)
+
+
+def _put(table: Any, key: str, value: Any) -> None:
+    from tomlkit import inline_table
+
+    if value is None:
+        table.pop(key, None)
+    elif isinstance(value, dict):
+        if not isinstance(table.get(key), dict):
+            table[key] = inline_table()
+        # Entry by entry, so that those that stay keep their comments.
+        for inner in dict.fromkeys([*table[key], *value]):
+            _put(table[key], inner, value.get(inner))
+    elif table.get(key) != value:
+        table[key] = value
+        if key == "seeds" and len(value) > 1:
+            table[key].multiline(True)
 
 
 def file_for_seeds(config: Config) -> Path:

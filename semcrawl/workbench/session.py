@@ -11,7 +11,6 @@ from semcrawl.api.crawling import CrawlOptions
 from semcrawl.api.drafts import Draft, Outliner, SavedDraft
 from semcrawl.api.topic_files import find_target
 from semcrawl.api.workspace import Workspace, editable_config, is_locked, read_workspace
-from semcrawl.config import load_config
 from semcrawl.errors import InputError, SemcrawlError
 from semcrawl.settings import Config
 from semcrawl.workbench import background
@@ -84,8 +83,6 @@ class Session:
             if self.activity(workspace) != "idle":
                 raise InputError("A crawl is running in this folder already.")
             options = CrawlOptions(strategy=workspace.strategy, retry="failed" if retry_failed else ())
-            if not load_config(config).network.replay:  # a crawl of an archive must not turn to the network
-                options["replay"] = workspace.replay
             self._crawl = Child(background.crawl, config, self.folder, options)
             self._held.callback(self._crawl.close)
 

@@ -5,6 +5,9 @@ import pytest
 import semcrawl
 from semcrawl.api.demonstration import prepare_demo
 from semcrawl.engine.checkpoint import CHECKPOINT_NAME
+from tests.crawls import support
+from tests.crawls.support import config_file, page
+from tests.scripted_server import ScriptedServer
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +89,40 @@ def test_mistakes_are_named_before_the_folder_is_made(config, tmp_path):
     with pytest.raises(TypeError, match="max_pages"):
         semcrawl.crawl(config, tmp_path / "out", max_page=3)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.fixture
+def replayed(tmp_path):
+    """A server, and the configuration, folder and archive of a crawl of one page of its archived copy."""
+    with ScriptedServer({"/": page("京剧", "/a"), "/a": page("昆曲", "/b"), "/b": page("越剧")}) as server:
+        settings, archive = config_file(tmp_path, support.config(server.url("/"))), tmp_path / "web.warc"
+        semcrawl.crawl(settings, tmp_path / "live")
+        semcrawl.export(tmp_path / "live", archive, semcrawl.PageFilter(on_topic=None, every_page=True))
+        semcrawl.crawl(settings, tmp_path / "replayed", replay=archive, max_pages=1)
+        yield server, settings, tmp_path / "replayed", archive
+
+
+def test_a_crawl_of_an_archive_keeps_to_it_until_told_to_go_live(replayed):
+    server, settings, folder, archive = replayed
+    asked = server.paths()
+    summary = semcrawl.crawl(settings, folder, max_pages=2)
+    assert (summary.status.fetched, server.paths()) == (2, asked)
+    assert str(archive) in summary.notes[0]
+    archive.unlink()
+    with pytest.raises(semcrawl.InputError, match="which is gone"):
+        semcrawl.crawl(settings, folder)
+    assert semcrawl.crawl(settings, folder, live=True).status.fetched == 3
+    assert server.paths().count("/b") == asked.count("/b") + 1
+    assert not semcrawl.crawl(settings, folder).notes
+
+
+def test_a_refresh_of_an_archive_must_be_told_where_to_read(replayed):
+    server, _, folder, archive = replayed
+    asked = server.paths()
+    with pytest.raises(semcrawl.InputError, match="--replay, or add --live"):
+        semcrawl.refresh(folder)
+    with pytest.raises(semcrawl.InputError, match="one of the two"):
+        semcrawl.refresh(folder, replay=archive, live=True)
+    assert (semcrawl.refresh(folder, replay=archive).tally.unchanged, server.paths()) == (1, asked)
+    assert semcrawl.refresh(folder, live=True).tally.unchanged == 1
+    assert server.paths().count("/") == asked.count("/") + 1

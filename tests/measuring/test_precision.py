@@ -99,11 +99,13 @@ def test_unsure_labels_are_counted_both_ways(folder):
     assert report.unsure_as_irrelevant.value == (size - 15) / size
 
 
-def test_the_recommended_threshold_has_the_best_f1(folder):
+def test_the_recommended_threshold_is_never_0(folder):
     labelling.draw_sample(folder, 500, "fetched")
     for page in results.pages(folder, EVERY_DOCUMENT):
         labelling.set_label(folder, page.url_id, "relevant")
-    assert labelling.precision(folder).recommended_threshold == 0
+    report = labelling.precision(folder)
+    # Keeping every page would have the best F1 here, and is no advice.
+    assert (report.thresholds[0].f1, report.recommended_threshold) == (1, 0.5)
 
 
 def test_labels_survive_resuming_and_a_grown_crawl_needs_a_fresh_sample(archive, tmp_path):
@@ -171,3 +173,10 @@ def test_labels_are_written_beside_a_running_crawl(archive, tmp_path):
         label_all(folder)
         assert running.wait().status.fetched > PAGES
     assert labelling.precision(folder).labelled == size
+
+
+def test_the_recommended_threshold_has_the_best_f1(folder):
+    labelling.draw_sample(folder, 500, "fetched")
+    for page in results.pages(folder, EVERY_DOCUMENT):
+        labelling.set_label(folder, page.url_id, "relevant" if page.relevance >= 0.8 else "irrelevant")
+    assert labelling.precision(folder).recommended_threshold == 0.8

@@ -6,8 +6,11 @@ import tomllib
 from contextlib import contextmanager
 from html import escape
 
+import semcrawl
+from semcrawl.api.demonstration import prepare_demo
 from semcrawl.api.results import status
 from semcrawl.outcomes import SUCCESSES, Outcome
+from tests.crawls.support import config_file
 from tests.scripted_server import ScriptedServer
 from tests.workbench.support import PATIENCE, workbench
 
@@ -207,3 +210,48 @@ def test_a_concept_is_edited_from_the_keyboard(browser, demo):
         expect(footer).to_contain_text("removed 京剧")
         press(page, "Discard all")
         expect(footer).to_contain_text("All is saved")
+
+
+def test_a_disagreement_is_settled(browser, tmp_path):
+    semcrawl.run_demo(tmp_path)
+    semcrawl.sample(tmp_path, size=3, seed=1)
+    for judge, verdicts in {"default": ["relevant"] * 3, "乙": ["irrelevant", "unsure", "relevant"]}.items():
+        for verdict in verdicts:
+            semcrawl.set_label(tmp_path, semcrawl.next_to_label(tmp_path, judge).page.url_id, verdict, judge)
+    with workbench(tmp_path) as client, tab(browser, client) as (page, expect):
+        go(page, "Judge")
+        expect(page.locator(".report")).to_contain_text("disagree on 2 of the pages")
+        page.get_by_role("link", name="Settle disagreements").press("Enter")
+        expect(page.locator("aside")).to_contain_text("the unnamed judge: Relevant")
+        for key, done in [("1", 0), ("z", 1), ("2", 0), ("1", 1)]:
+            expect(page.locator(".progress")).to_have_text(f"{done} of 2 settled")
+            page.keyboard.press(key)
+        expect(page.locator(".report .figure").first).to_contain_text("67%")
+        expect(page.locator(".report")).not_to_contain_text("disagree")
+    report = semcrawl.precision(tmp_path)
+    assert (report.disputed, report.unsure, report.agreement[0].agreed) == (0, 0, 1)
+
+
+def test_an_accepted_suggestion_is_remembered_and_saved(browser, tmp_path):
+    demo = semcrawl.load_config(prepare_demo(tmp_path / "demo"))
+    config = config_file(tmp_path, {"topic": {"keywords": ["京剧", "书法"]}, "crawl": {"seeds": demo.crawl.seeds}})
+    semcrawl.crawl(config, tmp_path / "crawl", replay=demo.network.replay)
+    with workbench(tmp_path / "crawl") as client, tab(browser, client) as (page, expect):
+        expect(page.get_by_text("Pages come from the archive demo.warc")).to_be_visible()
+        asked = []
+        page.on("request", lambda request: request.url.endswith("suggestions") and asked.append(request))
+        go(page, "Topic")
+        button = page.locator(".suggestions button").first
+        for before in ("Accept", "Accepted ✓"):
+            press(page, "Suggestions")
+            expect(button).to_have_text(before)
+            button.press("Enter")
+            expect(button).to_have_text("Accepted ✓")
+            word = page.locator(".suggestions strong").first.inner_text()
+            press(page, "Close")
+            expect(page.locator("footer")).to_contain_text("Unsaved changes: 1")
+        assert len(asked) == 1
+        press(page, "Save and rescore")
+        expect(page.locator("#toast")).to_contain_text("Rescored")
+    assert word in {term.term for term in semcrawl.load_topic(config).terms}
+    assert status(tmp_path / "crawl").topic_version == 2

@@ -8,15 +8,9 @@ from semcrawl.api.demonstration import run_demo
 from semcrawl.api.drafts import Draft, Outliner, preview_draft, save_draft, undo_draft
 from semcrawl.api.editing import AddConcept, RemoveConcept
 from semcrawl.api.refining import rescore
-from semcrawl.api.workspace import (
-    Workspace,
-    begin_topic,
-    change_settings,
-    editable_config,
-    read_workspace,
-    written_settings,
-)
+from semcrawl.api.workspace import Workspace, begin_topic, editable_config, read_workspace
 from semcrawl.config import load_config
+from semcrawl.config.editing import change_settings, written_settings
 from semcrawl.errors import InputError
 from semcrawl.shipped import shipped
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from semcrawl.cli.app import ConfigArgument, JsonFlag, app
-from semcrawl.cli.output import counted, show, show_json, show_table, tell
+from semcrawl.cli.output import show, show_json, show_table, tell
 
 
 @app.command()
@@ -16,7 +16,7 @@ def compare(
     replay: Annotated[Path | None, typer.Option(metavar="WARC", help="The pages that every strategy crawls.")] = None,
     strategy: Annotated[
         list[str] | None,
-        typer.Option("--strategy", "--strategies", "-s", metavar="NAMES", help="Such as bfs,shark. Default: all."),
+        typer.Option("--strategy", "-s", metavar="NAMES", help="Such as bfs,shark. Default: all."),
     ] = None,
     max_pages: Annotated[int | None, typer.Option(metavar="N", help="Pages that each strategy may fetch.")] = None,
     judgments: Annotated[
@@ -46,16 +46,14 @@ def compare(
         judgments=judgments,
         stop_at=stop_at,
         out=out,
-        report=lambda name, pages: tell(f"{name}: {counted(pages, 'page')}"),
+        report=tell,
     )
     if as_json:
         for row in comparing.table(found):
             show_json(dict(zip(comparing.HEADER, row, strict=True)))
     else:
         show_table(comparing.HEADER, comparing.readable_table(found))
-    (tell if as_json else show)(f"\n{found.grading}")
-    for note in found.notes:
-        tell(note)
+    (tell if as_json else show)(f"\n{found.grading}\n{comparing.LEGEND}")
     tell(f"The results are in {out}.")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from semcrawl.cli.app import JsonFlag, app
-from semcrawl.cli.output import show_json, tell
+from semcrawl.cli.output import command, show_json, tell
 
 
 @app.command()
@@ -34,6 +34,7 @@ def precision(
                 tell(warning)
     elif len(reports) == 1:
         show_report(reports[0])
+        tell(f"\nTo improve the topic with these labels: {command('suggest', *folders)}")
     else:
         show_comparison(named)
     if plot:

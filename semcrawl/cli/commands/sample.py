@@ -23,9 +23,7 @@ def sample(
     source: Annotated[
         Literal["kept", "fetched"], typer.Option("--from", help="The pages on the topic, or all that were read.")
     ] = "kept",
-    stratified: Annotated[
-        bool, typer.Option("--stratified", "--stratify", help="Draw from every band of relevance.")
-    ] = False,
+    stratified: Annotated[bool, typer.Option("--stratified", help="Draw from every band of relevance.")] = False,
     seed: Annotated[int | None, typer.Option(min=0, metavar="N", help="By default a new one, which is kept.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new .csv or .xlsx file to judge in.")

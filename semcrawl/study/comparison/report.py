@@ -18,9 +18,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 HEADER = ("strategy", "harvest_at_r", "pages_to_50", "pages_to_80", "pages", "found", "harvest", "recall")
+LEGEND = (
+    "harvest_at_r: the share of the first R pages that were on the topic, R being the documents to find. "
+    "pages_to_50, pages_to_80: the pages until 50% and 80% of R were found; - if the run ended first."
+)
+PLOT_NAMES = ("comparison.png", "comparison.pdf")  # to look at, and to print
 TABLE_NAMES = ("comparison.csv", "curves.csv", "comparison.md")
 COLOURS = ("#d62728", "#0072b2", "#009e73", "#e69f00", "#8e44ad", "#56b4e9", "#444444")
-DASHES = ("-", "--", ":", "-.")  # with the colours, 28 lines that differ
+DASHES = ("-", "--", ":", "-.")  # for print in grey; with the colours, 28 lines that differ
 FIRST_PAGE = 10  # of the plot: before it, one page moves the harvest by a tenth
 LEGEND_ROWS = 28
 TITLE_LENGTH = 60
@@ -61,13 +66,17 @@ def write_tables(comparison: Comparison, folder: Path) -> None:
         write_csv(draft, ["strategy", "pages", "found"], points)
     with replacing(page) as draft:
         body = markdown_table(HEADER, ([_plain(name), *rest] for name, *rest in readable_table(comparison)))
-        draft.write_text(f"# {_plain(comparison.topic)}\n\n{comparison.grading}\n\n{body}", "utf-8")
+        method = "".join(f"- {_plain(line)}\n" for line in comparison.method)
+        parts = [f"# {_plain(comparison.topic)}\n", f"{comparison.grading}\n", body, f"{_plain(LEGEND)}\n", method]
+        draft.write_text("\n".join(parts), "utf-8")
 
 
 def write_plot(comparison: Comparison, path: Path) -> None:
     """Harvest and recall against pages fetched. The legend lists the best first."""
     ranking, chinese = comparison.ranking, chinese_font() is not None
     with figure(path, 13, 6) as drawing:
+        from matplotlib.ticker import LogLocator
+
         harvest, recall = drawing.subplots(1, 2)
         for place, row in enumerate(ranking):
             _draw(harvest, recall, row, place, len(ranking))
@@ -75,6 +84,7 @@ def write_plot(comparison: Comparison, path: Path) -> None:
         for axes, label, gloss in ((harvest, "harvest rate", "收获率"), (recall, "recall", "召回率")):
             if longest > FIRST_PAGE**2:
                 axes.set(xscale="log", xlim=(FIRST_PAGE, longest))
+                axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
                 axes.xaxis.set_major_formatter("{x:,.0f}")
                 axes.tick_params(which="minor", labelbottom=False)
             axes.set_ylim(0, 1.02)
@@ -89,15 +99,14 @@ def write_plot(comparison: Comparison, path: Path) -> None:
 
 def _draw(harvest: "Axes", recall: "Axes", row: Result, place: int, count: int) -> None:
     pages, found = np.arange(1, row.pages + 1), np.array(row.curve)
-    dashes, colour = divmod(place, len(COLOURS))
     for axes, shares in ((harvest, found / pages), (recall, found / max(row.relevant, 1))):
         axes.plot(
             pages,
             shares,
             label=row.name,
-            color=COLOURS[colour],
-            linestyle=DASHES[dashes % len(DASHES)],
-            linewidth=1.4 if place else 2.8,
+            color=COLOURS[place % len(COLOURS)],
+            linestyle=DASHES[place % len(DASHES)],
+            linewidth=1.8 if place else 2.8,
             zorder=2 + count - place,
         )
 

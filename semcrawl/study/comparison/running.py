@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from threading import Event
 
+from semcrawl import __version__
 from semcrawl.engine.control import Control
 from semcrawl.engine.placement import make_worker
 from semcrawl.settings import Config
@@ -12,9 +13,9 @@ from semcrawl.study.comparison.contenders import Contender
 from semcrawl.study.comparison.grading import Result, Tally, pooled_judgments
 from semcrawl.study.comparison.judgments import Judgments
 from semcrawl.study.comparison.replaying import Fetch, Replayer
-from semcrawl.topic import build_topic
+from semcrawl.topic import Topic, build_topic
 
-Report = Callable[[str, int], None]  # is told each run's name and number of pages, as it ends
+Report = Callable[[str], None]  # is given each message for the user as it arises
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Comparison:
     relevant: int
     results: list[Result]  # in the order in which they ran
     notes: list[str]
+    method: list[str]  # what another person needs to repeat it
 
     @property
     def ranking(self) -> list[Result]:
@@ -33,7 +35,10 @@ class Comparison:
     @property
     def grading(self) -> str:
         if self.judged:
-            return f"Graded by outside judgments, which hold {self.relevant:,} documents on the topic."
+            return (
+                f"Graded by outside judgments, which hold {self.relevant:,} documents on the topic. "
+                "Pages that they call borderline are not counted."
+            )
         return (
             "Graded by semcrawl's own scorer, with the full topic, which favours the strategies that it guides. "
             f"Recall counts the {self.relevant:,} documents on the topic that all runs together found."
@@ -45,7 +50,7 @@ async def run_comparison(
     contenders: Sequence[Contender],
     judgments: Judgments | None = None,
     stop_at: float = 1.0,
-    report: Report | None = None,
+    report: Report = lambda _: None,
     cancel: Event | None = None,
 ) -> Comparison:
     """With judgments, a run ends once its recall reaches `stop_at`."""
@@ -58,8 +63,7 @@ async def run_comparison(
             if cancel and cancel.is_set():
                 break
             runs.append(await _run(replayer, contender, judgments, stop_at, cancel))
-            if report:
-                report(contender.name, len(runs[-1]))
+            report(f"{len(runs)} of {len(contenders)}: {contender.name} fetched {len(runs[-1]):,} pages")
     finally:
         await worker.aclose()
 
@@ -75,7 +79,17 @@ async def run_comparison(
     if not found:
         doubt = "the judgments name URLs of this archive" if judgments else "the archive holds the topic"
         notes.append(f"No run found a page on the topic. Check that {doubt}, or allow more pages.")
-    return Comparison(topic.name, judgments is not None, truth.relevant, results, notes)
+    return Comparison(topic.name, judgments is not None, truth.relevant, results, notes, _method(config, topic))
+
+
+def _method(config: Config, topic: Topic) -> list[str]:
+    crawl, archive = config.crawl, config.network.replay
+    return [
+        f"semcrawl {__version__}, replaying {archive and archive.name}, with the random seed {crawl.random_seed}",
+        f"Up to {crawl.max_pages:,} pages a run, from {len(crawl.seeds):,} seed(s), the first being {crawl.seeds[0]}",
+        f"Keywords: {', '.join(config.topic.keywords) or 'none'}; threshold {topic.threshold:g}",
+        *(f"{name}, SHA-256 {digest}" for name, digest in topic.inputs),
+    ]
 
 
 async def _run(

@@ -111,11 +111,11 @@ def _row(survey: Survey, threshold: float, whole: bool) -> ThresholdRow:
     precision, recall = survey.precision(threshold), survey.recall(threshold) if whole else None
     if not precision:
         return ThresholdRow(threshold, *counts, None, None, None, recall, None)
-    f1 = harmonic_mean(precision.value, recall.value) if recall else None
+    f1 = _harmonic_mean(precision.value, recall.value) if recall else None
     return ThresholdRow(threshold, *counts, precision.value, precision.low, precision.high, recall, f1)
 
 
-def harmonic_mean(precision: float, recall: float) -> float:
+def _harmonic_mean(precision: float, recall: float) -> float:
     return 2 * precision * recall / (precision + recall or 1)
 
 
@@ -124,13 +124,14 @@ def _recommend(rows: list[ThresholdRow], now: ThresholdRow) -> float:
     found_now = (now.precision or 0) * now.pages
 
     def merit(row: ThresholdRow) -> float:
-        if row.precision is None or (row is not now and row.labelled < LEAST_LABELS):
+        # At 0 every page is kept, whatever it says: F1 favours that only while a crawl has met little else.
+        if not row.threshold or row.precision is None or (row is not now and row.labelled < LEAST_LABELS):
             return 0
         if row.f1 is not None:
             return row.f1
         if row.threshold < now.threshold or not found_now:
             return 0
-        return harmonic_mean(row.precision, min(1, row.precision * row.pages / found_now))
+        return _harmonic_mean(row.precision, min(1, row.precision * row.pages / found_now))
 
     best = max(rows, key=lambda row: (merit(row), -abs(row.threshold - now.threshold)))
     return best.threshold if merit(best) >= merit(now) + LEAST_GAIN else now.threshold

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Response
@@ -11,7 +12,8 @@ from semcrawl.api import results
 from semcrawl.api.arguments import as_config
 from semcrawl.api.crawling import CURABLE
 from semcrawl.api.demonstration import prepare_demo
-from semcrawl.api.workspace import begin_topic, change_settings, editable_config, written_settings
+from semcrawl.api.workspace import begin_topic, editable_config
+from semcrawl.config.editing import change_settings, written_settings
 from semcrawl.files import split_words
 from semcrawl.shipped import shipped
 from semcrawl.workbench.routes.common import Current, answer, listed
@@ -75,6 +77,7 @@ def settings(session: Current) -> Response:
     path = workspace.config or editable_config(workspace)
     config, seeds = as_config(path), written_settings(path).get("crawl", {}).get("seeds", [])
     network = config.network
+    archive = network.replay or workspace.replay
     return answer(
         {
             "seeds": seeds if isinstance(seeds, list) else [seeds],
@@ -82,7 +85,7 @@ def settings(session: Current) -> Response:
             "delay": network.delay,
             "contact": network.contact,
             "allow_networks": network.allow_networks,
-            "replay": network.replay and network.replay.name,
+            "replay": archive and Path(archive).name,
         }
     )
 

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 
 from semcrawl.api import results
 from semcrawl.api.labelling import settled_labels
-from semcrawl.api.results import page_detail
 from semcrawl.api.searching import search
 from semcrawl.workbench.routes.common import Current, Filter, Number, answer, listed
 
@@ -37,7 +36,7 @@ def pages(
 
 @router.get("/pages/{url_id}")
 def page(session: Current, url_id: Number) -> Response:
-    detail, label = page_detail(session.folder, url_id), settled_labels(session.folder).get(url_id)
+    detail, label = results.page_detail(session.folder, url_id), settled_labels(session.folder).get(url_id)
     return answer(
         {
             "page": detail.page,

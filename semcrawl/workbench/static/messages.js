@@ -13,6 +13,7 @@ const MESSAGES = [
   [/^(.+) holds other files, such as (.+)\. Choose/, "$1 中已有其他文件（如 $2）。请改用新的或空的文件夹。"],
   [/configuration cannot be found\. Put it in (.+) as (.+)\.$/, "找不到此次抓取的配置文件。请将它放入 $1，并命名为 $2。"],
   [/holds a crawl with the topic (.+), not (.+?)\. /, "此文件夹的主题是“$1”，配置文件中却是“$2”。请在“主题”中重新评分，或改回原名。", "This crawl's topic is $1, but its configuration now says $2. Rescore under Topic, or restore the name."],
+  [/^This crawl was read from the archive (.+), which is gone/, "此次抓取的网页来自存档 $1，但该文件已不存在。请将它放回原处。", "This crawl was read from the archive $1, which is gone. Put it back to go on."],
   [/^The crawl ended unexpectedly/, "抓取意外中断。已保存的内容不受影响，请重新开始。"],
   [/the disk is full/, "磁盘已满或出现故障。已保存的内容不受影响，请腾出空间后重试。"],
   [/^(.+) cannot be (?:read|written)\. If Excel/, "无法读写 $1。若它正被其他程序打开，请先关闭；否则请检查权限。"],

@@ -61,6 +61,7 @@ export function activityName({ activity: code, workspace }) {
 }
 
 export const VERDICTS = ["relevant", "irrelevant", "unsure"];
+export const shownJudge = (name) => (name === "default" ? say("the unnamed judge", "未署名评判人") : name);
 export const verdictName = named({
   relevant: ["Relevant", "相关"],
   irrelevant: ["Not relevant", "不相关"],

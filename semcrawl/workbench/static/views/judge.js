@@ -2,7 +2,7 @@
 
 import { fill, h, isShortcut } from "../dom.js";
 import { number, say, titleOf } from "../language.js";
-import { VERDICTS, verdictName } from "../names.js";
+import { VERDICTS, shownJudge, verdictName } from "../names.js";
 import { action, failure, loader } from "../parts/states.js";
 import { bar, choice, field, formValues, originalButton, prose, readableUrl } from "../parts/widgets.js";
 import { get, link, post, state } from "../server.js";
@@ -82,15 +82,17 @@ export async function judgeView(element, params, signal) {
 
   function desk({ done, total }, measurable) {
     const key = (verdict, index) => h(`button.key.${verdict}`, { onclick: () => label(verdict) }, verdictName(verdict), h("kbd", String(index + 1)));
+    const [english, chinese] = settle ? ["settled", "已裁定"] : ["labelled", "已标注"];
     return [
       h(
         "aside.card.stack",
         h("h2", say(`Is this page about ${state.name}?`, `此页与“${state.name}”相关吗？`)),
-        Object.entries(page.verdicts).map(([judge, verdict]) => h("p.muted", `${judge}: ${verdictName(verdict)}`)),
+        settle && h("p", say("The judges disagree. Your answer is the last word.", "评判人意见不一，以您的裁定为准。")),
+        Object.entries(page.verdicts).map(([judge, verdict]) => h("p.muted", shownJudge(judge), say(": ", "："), verdictName(verdict))),
         VERDICTS.map(key),
         undoButton(),
         problem,
-        h("p.progress", { role: "status" }, bar(done / total), say(`${number(done)} of ${number(total)} labelled`, `已标注 ${number(done)} / ${number(total)}`)),
+        h("p.progress", { role: "status" }, bar(done / total), say(`${number(done)} of ${number(total)} ${english}`, `${chinese} ${number(done)} / ${number(total)}`)),
         measurable && h("a", { href: link("judge", { results: 1 }) }, say("See the results so far", "查看目前的结果")),
         !settle && judgeField(show),
       ),

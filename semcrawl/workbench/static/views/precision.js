@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { decimal, number, percent, say } from "../language.js";
 import { inOwnLanguage } from "../messages.js";
+import { shownJudge } from "../names.js";
 import { chart } from "../parts/chart.js";
 import { notice } from "../parts/states.js";
 import { card, figure, table } from "../parts/widgets.js";
@@ -44,10 +45,10 @@ function thresholdTable({ thresholds, threshold, recall }) {
 export async function precisionReport() {
   const report = await get("precision");
   const better = decimal(report.recommended_threshold);
-  const agreement = ({ judges: [first, second], kappa }) => h("p.muted", say(
-    `Agreement of ${first} and ${second}: κ = ${decimal(kappa)}`,
-    `${first} 与 ${second} 的一致性：κ = ${decimal(kappa)}`,
-  ));
+  const agreement = ({ judges, kappa }) => {
+    const [first, second] = judges.map(shownJudge);
+    return h("p.muted", say(`Agreement of ${first} and ${second}: κ = ${decimal(kappa)}`, `${first} 与 ${second} 的一致性：κ = ${decimal(kappa)}`));
+  };
   return h(
     "div.stack.report",
     h(

@@ -57,25 +57,29 @@ function advice({ action: kind, concept, pages }) {
   return say(`Weaken: alone, it brings false hits · ${on}`, `建议弱化：单独出现时会带来误收 · ${on}`);
 }
 
-/** `accept(steps)` drafts a suggestion, and fails if the topic refuses it. */
-export function suggestionsDialog(accept) {
+/** `suggested` is a promise of the list. `accept(steps)` drafts one, and fails if the topic refuses it. */
+export function suggestionsDialog(suggested, isDrafted, accept) {
   const body = h("div", loading(say("Reading the pages for terms… On a large crawl this takes a minute.", "正在从网页中寻找词语……网页较多时约需一分钟。")));
   dialog(say("Suggestions", "建议"), body);
   function line({ suggestion, steps }) {
     const problem = h("div");
-    const onclick = action(problem, async ({ target }) => {
-      if (target.ariaPressed === "true") return;
-      await accept(steps);
-      fill(target, say("Accepted ✓", "已采纳 ✓")).ariaPressed = "true";
+    const onclick = action(problem, async () => {
+      if (!isDrafted(steps)) await accept(steps);
+      marked();
     });
+    const button = h("button", { onclick });
+    const marked = () => {
+      button.ariaPressed = String(isDrafted(steps));
+      return fill(button, isDrafted(steps) ? say("Accepted ✓", "已采纳 ✓") : say("Accept", "采纳"));
+    };
     return h(
       "li",
       h("div", h("strong", suggestion.term), h("span.muted", advice(suggestion)), suggestion.examples.slice(0, 2).map(({ snippet }) => h("small", `…${snippet}…`)), problem),
-      h("button", { onclick, "aria-pressed": false }, say("Accept", "采纳")),
+      marked(),
     );
   }
   loader(body, async () => {
-    const found = await post("topic/suggestions");
+    const found = await suggested;
     const hint = say("What you accept joins your unsaved changes, to preview before you save.", "采纳的建议会加入未保存的修改，可预览后再保存。");
     if (found.length) return [h("p.muted", hint), h("ul.suggestions", found.map(line))];
     return empty(say("Nothing to suggest yet", "暂无建议"), say("Crawl more pages, or label a sample under Judge.", "请抓取更多网页，或在“评判”中标注一批样本。"));

@@ -25,6 +25,7 @@ export async function topicView(element, params, signal) {
   const storageKey = `draft ${state.workspace.folder}`;
   let draft = JSON.parse(localStorage.getItem(storageKey)) ?? [];
   let [topic, concepts, counts, chosen, queue] = [null, null, new Map(), null, Promise.resolve()];
+  let suggested; // slow to find, so kept until the saved topic changes
   const [editor, problem, footer] = [h("section.card.editor"), h("div"), h("footer.card.row")];
   const canRescore = () => Boolean(state.workspace.last_fetch) && state.activity === "idle";
   const chosenNode = () => concepts.nodes.find(({ id }) => id === chosen);
@@ -70,6 +71,7 @@ export async function topicView(element, params, signal) {
   }
 
   async function rescore() {
+    suggested = null;
     if (canRescore()) {
       toast(say("Rescoring the stored pages…", "正在为已存网页重新评分…"));
       const { came_in, went_out, after } = await post("topic/rescore");
@@ -120,7 +122,12 @@ export async function topicView(element, params, signal) {
     choose(null);
     tree.show(concepts, null);
   };
-  const suggest = () => suggestionsDialog((steps) => adopt((changes) => [...changes, steps]));
+  function suggest() {
+    suggested ??= post("topic/suggestions");
+    suggested.catch(() => (suggested = null));
+    const isDrafted = (steps) => draft.some((drafted) => JSON.stringify(drafted) === JSON.stringify(steps));
+    suggestionsDialog(suggested, isDrafted, (steps) => adopt((changes) => [...changes, steps]));
+  }
   const browser = h(
     "section.card.concepts",
     h(
