@@ -12,7 +12,7 @@ from semcrawl.api.topic_files import find_target, refinements_file
 from semcrawl.engine.adoption import model_left_behind, standing_topic
 from semcrawl.errors import InputError, did_you_mean
 from semcrawl.settings import TopicSettings
-from semcrawl.store.pages import snapshot
+from semcrawl.store.database import snapshot
 from semcrawl.store.topics import current_version, load_topic
 from semcrawl.study.refining.shifts import Shift, foresee, shift_between, stored_verdicts
 from semcrawl.topic import Topic, build_topic

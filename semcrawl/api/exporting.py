@@ -11,10 +11,10 @@ from semcrawl.api.results import ON_TOPIC
 from semcrawl.api.topic_files import recorded_config
 from semcrawl.errors import InputError, did_you_mean
 from semcrawl.files import replacing
-from semcrawl.store.database import DATABASE_NAME, LOCK_NAME, holds_crawl
+from semcrawl.store.database import DATABASE_NAME, LOCK_NAME, holds_crawl, snapshot
 from semcrawl.store.exports import corpus, graphml, rdf, tables
 from semcrawl.store.exports.selection import Selection
-from semcrawl.store.pages import EVERY_PAGE, PageFilter, snapshot
+from semcrawl.store.pages import EVERY_PAGE, PageFilter
 from semcrawl.store.search.index import INDEX_NAME
 from semcrawl.store.topics import current_version, stored_settings
 from semcrawl.study.measuring.sheet_writing import is_sheet

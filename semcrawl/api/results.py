@@ -7,8 +7,9 @@ from functools import lru_cache
 from semcrawl.api.arguments import Location, opened
 from semcrawl.errors import InputError
 from semcrawl.store import overview
+from semcrawl.store.database import snapshot
 from semcrawl.store.overview import ConceptCount, HarvestPoint, HostYield
-from semcrawl.store.pages import Order, Page, PageFilter, count_pages, read_page, read_pages, snapshot
+from semcrawl.store.pages import Order, Page, PageFilter, count_pages, read_page, read_pages
 from semcrawl.store.sites import SiteGraph, read_site_graph
 from semcrawl.store.status import DeadSeed, Status, read_dead_seeds, read_status
 from semcrawl.store.topics import TopicVersion, current_version, load_topic

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from semcrawl.api.arguments import Location, opened
 from semcrawl.errors import InputError
+from semcrawl.store.database import snapshot
 from semcrawl.store.mentions import index_mentions
-from semcrawl.store.pages import PageFilter, snapshot
+from semcrawl.store.pages import PageFilter
 from semcrawl.store.search.hits import Hit, SearchResults, find_hits
 from semcrawl.store.search.index import Progress, catch_up, open_index
 from semcrawl.store.topics import current_version

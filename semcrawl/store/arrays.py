@@ -15,6 +15,11 @@ def integers(joined: str | None) -> Integers:
     return np.fromstring(joined or "", np.int64, sep=",")
 
 
+def link_targets(stored: bytes) -> NDArray[np.int32]:
+    """The URL ids in a value of `links.targets`."""
+    return np.frombuffer(stored, "<i4")
+
+
 def read_columns(
     database: sqlite3.Connection, columns: Sequence[str], source: str, values: Mapping[str, Any] | None = None
 ) -> list[Integers]:

@@ -154,6 +154,14 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def snapshot(database: sqlite3.Connection) -> Iterator[None]:
+    """All that is read inside comes from one moment, even of a running crawl."""
+    with database:
+        database.execute("BEGIN")
+        yield
+
+
 def get_meta(database: sqlite3.Connection, key: str, default: Any = None) -> Any:
     row = database.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
     return json.loads(row[0]) if row else default

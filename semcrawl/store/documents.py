@@ -11,12 +11,12 @@ import numpy as np
 from ahocorasick_rs import BytesAhoCorasick
 
 from semcrawl.records import Document
+from semcrawl.store.pages import DISTINCT
 from semcrawl.text import folding_lookup
 from semcrawl.topic.terms import spelling
 from semcrawl.topic.word_forms import word_forms
 
 PROBE = 4  # characters of a word that are looked for, in every spelling: each further one multiplies the spellings
-DISTINCT = "copy_of IS NULL AND part_of IS NULL AND gone_at IS NULL"
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from semcrawl.outcomes import FETCHED, SUCCESSES, Outcome
 from semcrawl.packing import LinkColumns, unpack_links
 from semcrawl.records import Document
+from semcrawl.store.arrays import link_targets
 
 URL_BATCH = 10_000
 
@@ -50,7 +51,7 @@ def settled_fetches(database: sqlite3.Connection, version: int, after_fetch: int
         [version, after_fetch],
     )
     for url_id, outcome, redirect, title, text, kind, relevance, by_keywords, is_copy, next_id, ids, packed in rows:
-        targets = np.frombuffer(ids or b"", "<i4")
+        targets = link_targets(ids or b"")
         links = None if packed is None else unpack_links(packed, len(targets))
         document = Document(title=title, text=text, kind=kind)
         yield PastFetch(

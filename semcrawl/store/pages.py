@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -24,6 +23,7 @@ _ORDERS = {
 }
 # To read many pages, one pass in order is several times quicker than jumping about by an index.
 ALL_PAGES = "pages NOT INDEXED"
+DISTINCT = "pages.copy_of IS NULL AND pages.part_of IS NULL AND pages.gone_at IS NULL"
 _CONDITIONS = {
     "kind": "iif(pages.fetch_id IN (SELECT fetch_id FROM documents WHERE kind = 'list'), 'list', 'article') = :kind",
     "host": "substr('.' || pages.host, -length(:host) - 1) = '.' || :host",
@@ -89,21 +89,11 @@ def iso_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-@contextmanager
-def snapshot(database: sqlite3.Connection) -> Iterator[None]:
-    """All that is read inside comes from one moment, even of a running crawl."""
-    with database:
-        database.execute("BEGIN")
-        yield
-
-
 def filter_sql(database: sqlite3.Connection, which: PageFilter) -> tuple[str, dict[str, Any]]:
     """A condition on the table `pages`, and its named values, which always include :version."""
     topic = current_version(database)
     values: dict[str, Any] = {"version": topic.version, "threshold": topic.threshold}
-    conditions = [
-        "1" if which.every_page else "pages.copy_of IS NULL AND pages.part_of IS NULL AND pages.gone_at IS NULL"
-    ]
+    conditions = ["1" if which.every_page else DISTINCT]
     if which.on_topic is False:
         conditions.append("pages.relevance < :threshold")
     elif which.on_topic and which.min_relevance is None:

@@ -28,7 +28,8 @@ class Stratum(NamedTuple):
     drawn: int
 
 
-class Design(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Design:
     """How a sample is drawn."""
 
     source: Source
@@ -47,15 +48,9 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class Sample(Design):
     id: int
     created_at: str
-    source: Source
-    which: PageFilter
-    seed: int
-    topic_version: int
-    threshold: float
-    strata: list[Stratum]
     population: int
     size: int
     labelled: int  # by any judge
@@ -116,8 +111,8 @@ def read_samples(database: sqlite3.Connection) -> list[Sample]:
     for sample_id, created_at, source, which, seed, version, threshold, stored, labelled in rows:
         strata = [Stratum(*stratum) for stratum in json.loads(stored)]
         counts = sum(stratum.population for stratum in strata), sum(stratum.drawn for stratum in strata), labelled
-        design = Design(source, _parse_filter(which), seed, version, threshold, strata)
-        samples.append(Sample(sample_id, iso_time(created_at), *design, *counts))
+        design = source, _parse_filter(which), seed, version, threshold, strata
+        samples.append(Sample(*design, sample_id, iso_time(created_at), *counts))
     return samples
 
 

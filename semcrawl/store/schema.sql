@@ -76,7 +76,7 @@ CREATE TABLE topics (
     name TEXT NOT NULL,
     threshold REAL NOT NULL,
     digest TEXT NOT NULL,
-    settings TEXT NOT NULL, -- JSON: the [topic] section
+    settings TEXT NOT NULL, -- JSON: the [topic] section; a file that comes with semcrawl is 'shipped:NAME'
     refinements TEXT, -- the refinements file as it then was
     topic TEXT NOT NULL -- JSON: all that is needed to score a page
 );

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.outcomes import Outcome
-from semcrawl.store.arrays import Integers, integers, read_columns
+from semcrawl.store.arrays import Integers, integers, link_targets, read_columns
 from semcrawl.store.pages import ALL_PAGES, PageFilter, filter_sql
 
 LINKING_PAGES = 3000  # of a larger crawl, the links of an even sample of this many pages are counted
@@ -83,7 +83,7 @@ def _count_links(
     linked = np.zeros((len(sample), sites + 1), bool)  # the last column takes links that lead elsewhere
     query = "SELECT targets FROM links WHERE fetch_id IN (SELECT value FROM json_each(?))"
     for row, (targets,) in enumerate(database.execute(query, [json.dumps(sample.tolist())])):
-        linked[row, site_of[np.frombuffer(targets, "<i4")]] = True
+        linked[row, site_of[link_targets(targets)]] = True
     return np.asarray(linked[:, :sites].mean(axis=0) * len(pages))
 
 

@@ -5,11 +5,13 @@ import sqlite3
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.files import read_text
 from semcrawl.records import Match, Score
 from semcrawl.settings import TopicSettings
+from semcrawl.shipped import shipped
 from semcrawl.topic import Topic
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -40,7 +42,11 @@ def current_version(database: sqlite3.Connection) -> TopicVersion:
 
 
 def load_topic(database: sqlite3.Connection, version: int) -> Topic:
-    return Topic.from_json(database.execute("SELECT topic FROM topics WHERE version = ?", [version]).fetchone()[0])
+    return Topic.from_json(topic_json(database, version))
+
+
+def topic_json(database: sqlite3.Connection, version: int) -> str:
+    return str(database.execute("SELECT topic FROM topics WHERE version = ?", [version]).fetchone()[0])
 
 
 def stored_settings(database: sqlite3.Connection, version: int) -> tuple[TopicSettings, str | None]:
@@ -48,7 +54,21 @@ def stored_settings(database: sqlite3.Connection, version: int) -> tuple[TopicSe
     settings, refinements = database.execute(
         "SELECT settings, refinements FROM topics WHERE version = ?", [version]
     ).fetchone()
-    return TopicSettings.model_validate_json(settings), refinements
+    return _with_paths(TopicSettings.model_validate_json(settings), _shipped_files()), refinements
+
+
+def _shipped_files() -> dict[Path, Path]:
+    """By the names under which they are stored, since their paths differ with each installation."""
+    return {
+        Path(f"shipped:{path.name}"): path for path in [*shipped("ontologies").values(), *shipped("lexicons").values()]
+    }
+
+
+def _with_paths(settings: TopicSettings, others: dict[Path, Path]) -> TopicSettings:
+    files = {"ontologies": settings.ontologies, "lexicons": settings.lexicons}
+    return settings.model_copy(
+        update={kind: tuple(others.get(path, path) for path in paths) for kind, paths in files.items()}
+    )
 
 
 def add_version(
@@ -57,7 +77,8 @@ def add_version(
     """Make a topic the current one, given its score for every page's fetch. Call it inside a transaction."""
     refined = settings.refinements
     refinements = read_text(refined) if refined and refined.is_file() else None
-    described = topic.name, topic.threshold, topic.digest, settings.model_dump_json(), refinements, topic.to_json()
+    portable = _with_paths(settings, {path: name for name, path in _shipped_files().items()})
+    described = topic.name, topic.threshold, topic.digest, portable.model_dump_json(), refinements, topic.to_json()
     version: int = database.execute(
         "INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING version", [time.time(), *described]
     ).fetchall()[0][0]

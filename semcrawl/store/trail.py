@@ -5,9 +5,8 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from semcrawl.packing import unpack_links
+from semcrawl.store.arrays import link_targets
 from semcrawl.store.pages import iso_time
 from semcrawl.store.topics import current_version
 
@@ -77,7 +76,7 @@ def path_from_seed(database: sqlite3.Connection, url_id: int) -> list[Hop]:
 def _anchor(database: sqlite3.Connection, parent: int | None, url_id: int) -> str:
     query = "SELECT targets, packed FROM fetches JOIN links ON fetch_id = id WHERE url_id = ? ORDER BY id"
     for stored, packed in database.execute(query, [parent]).fetchall():
-        targets: list[int] = np.frombuffer(stored, "<i4").tolist()
+        targets: list[int] = link_targets(stored).tolist()
         if url_id in targets:
             return unpack_links(packed, len(targets)).anchors[targets.index(url_id)]
     return ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from semcrawl.errors import InputError, did_you_mean
+from semcrawl.store.topics import topic_json
 from semcrawl.topic import Term, Topic
 from semcrawl.topic.ontology.model import reachable
 from semcrawl.topic.terms import spelling
@@ -57,12 +58,12 @@ class Vocabulary:
 
 
 def read_vocabulary(database: sqlite3.Connection, version: int) -> Vocabulary:
-    return _vocabulary(database.execute("SELECT topic FROM topics WHERE version = ?", [version]).fetchone()[0])
+    return _vocabulary(topic_json(database, version))
 
 
 @lru_cache(maxsize=2)  # a server asks again and again
-def _vocabulary(topic_json: str) -> Vocabulary:
-    topic = Topic.from_json(topic_json)
+def _vocabulary(stored: str) -> Vocabulary:
+    topic = Topic.from_json(stored)
     concepts = topic.ontology.concepts
     narrower: dict[str, list[str]] = {concept.label: [] for concept in concepts.values()}
     for concept in concepts.values():

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from semcrawl.fingerprints import are_copies
 from semcrawl.packing import unpack_links
 from semcrawl.records import LinkRole
+from semcrawl.store.arrays import link_targets
 
 
 @dataclass(slots=True)
@@ -71,7 +70,7 @@ def last_version(database: sqlite3.Connection, url_id: int) -> Version | None:
     if row is None:
         return None
     title, text, fingerprint, ids, packed = row
-    targets = np.frombuffer(ids, "<i4").tolist()
+    targets = link_targets(ids).tolist()
     return Version(title, text, fingerprint, main_links(targets, unpack_links(packed, len(targets)).roles.tolist()))
 
 

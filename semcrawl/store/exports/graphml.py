@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semcrawl.store.arrays import read_columns
+from semcrawl.store.arrays import link_targets, read_columns
 from semcrawl.store.exports.selection import Selection
 from semcrawl.store.pages import Page
 from semcrawl.store.sites import landing_urls
@@ -62,4 +62,4 @@ def _edges(selection: Selection, nodes: list[int]) -> Iterator[tuple[int, list[i
     query = "SELECT targets FROM pages JOIN links USING (fetch_id) WHERE url_id = ?1 OR (part_of = ?1 AND NOT ?2)"
     for node in nodes:
         packed = b"".join(targets for (targets,) in database.execute(query, [node, selection.which.every_page]))
-        yield node, sorted(set(node_of[np.frombuffer(packed, "<i4")].tolist()) - {-1, node})
+        yield node, sorted(set(node_of[link_targets(packed)].tolist()) - {-1, node})

@@ -9,11 +9,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from warcio import StatusAndHeaders, WARCWriter
 
 from semcrawl.outcomes import Outcome
 from semcrawl.packing import decompress, unpack_links
+from semcrawl.store.arrays import link_targets
 from semcrawl.store.exports.selection import Selection
 from semcrawl.store.pages import EVERY_PAGE, filter_sql, iso_time
 from semcrawl.store.sites import landing_urls
@@ -101,7 +101,7 @@ def _without_pages(database: sqlite3.Connection) -> Iterator[Answer]:
         if targets is None:
             yield Answer(url, fetched_at, status, {})
             continue
-        ids = np.frombuffer(targets, "<i4").tolist()
+        ids = link_targets(targets).tolist()
         urls = [escape(database.execute("SELECT url FROM urls WHERE id = ?", [each]).fetchone()[0]) for each in ids]
         note = "<!-- Made by semcrawl from the links that it stored. -->"
         if outcome == Outcome.SITEMAP:
