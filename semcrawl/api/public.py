@@ -57,7 +57,7 @@ from semcrawl.api.words import add_words, remove_words
 from semcrawl.config import load_config, parse_config
 from semcrawl.errors import InputError, SemcrawlError, StoreError
 from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.base import Strategy
+from semcrawl.frontier.strategies.base import Parameter, Strategy
 from semcrawl.settings import Config
 
 __all__ = [
@@ -69,6 +69,7 @@ __all__ = [
     "MoveConcept",
     "Page",
     "PageFilter",
+    "Parameter",
     "Progress",
     "RemoveAlias",
     "RemoveConcept",

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import NOWHERE, UNREACHED, Batch, Graph, State, Step
+from semcrawl.frontier.graph import NOWHERE, UNREACHED, Graph, State, Step
 from semcrawl.frontier.pagerank import PageRank
 from semcrawl.frontier.queues import HostQueues
 from semcrawl.frontier.scheduler import Scheduler

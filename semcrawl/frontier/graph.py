@@ -1,23 +1,17 @@
 """The link graph, and the signals that every strategy shares. URLs are row numbers."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from semcrawl.frontier.columns import Array, Ids, Table
-from semcrawl.visits import ALL_TERMS, KEYWORDS, Signals
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from semcrawl.visits import ALL_TERMS, Signals
 
 NOWHERE = -1
 UNREACHED = np.iinfo(np.int16).max
 CONTEXT_SHARE = 0.4  # the text around a link also speaks of its neighbours
-GLANCE = 3  # columns
 URL_SHARE = 0.7  # a term in a URL may be an accident of spelling
 
 
@@ -58,47 +52,12 @@ class Step:
     @property
     def scent(self) -> Array:
         """How relevant each link looks, from its anchor, context and URL."""
-        return _scent(self.signals.anchor[:, ALL_TERMS], self.signals.context[:, ALL_TERMS], self.url_glance)
+        return scent_of(self.signals.anchor[:, ALL_TERMS], self.signals.context[:, ALL_TERMS], self.url_glance)
 
 
-def _scent(anchor: Array, context: Array, url: Array | float) -> Array:
+def scent_of(anchor: Array, context: Array, url: Array | float) -> Array:
     scent: Array = np.maximum(np.maximum(anchor, CONTEXT_SHARE * context), URL_SHARE * url)
     return scent
-
-
-class Batch:
-    """Pages that are learned from together, since NumPy takes little longer over many pages than over one."""
-
-    def __init__(self, steps: list[Step], misses: list[int]) -> None:
-        self.steps = steps
-        self.misses = misses  # URLs that held no page
-        # One row a page.
-        self.urls = np.array([step.url for step in steps], np.intp)
-        self.rows = np.array([step.row for step in steps], np.intp)
-        self.relevance = np.array([step.signals.relevance for step in steps])
-        # One row a link, page after page.
-        self.page = np.arange(len(steps)).repeat([len(step.targets) for step in steps])
-        self.targets = self.join((step.targets for step in steps), np.intp)
-        self.first_seen = self.join((step.first_seen for step in steps), np.bool_)
-        self.unfetched = self.join((step.unfetched for step in steps), np.bool_)
-        self.anchor = self.join((step.signals.anchor for step in steps), np.float32, GLANCE)
-        self.context = self.join((step.signals.context for step in steps), np.float32, GLANCE)
-        url_glance = self.join((step.url_glance for step in steps), np.float32)
-        self.scent = _scent(self.anchor[:, ALL_TERMS], self.context[:, ALL_TERMS], url_glance)
-        # The places of the links to unfetched URLs; those URLs, once each; and which of them each such link leads to.
-        self.open = self.unfetched.nonzero()[0]
-        self.waiting, self.leads_to = np.unique(self.targets.take(self.open), return_inverse=True)
-
-    @property
-    def keyword_scent(self) -> Array:
-        return _scent(self.anchor[:, KEYWORDS], self.context[:, KEYWORDS], 0)
-
-    def join(self, parts: Iterable[Array], dtype: DTypeLike, *width: int) -> Array:
-        return np.concatenate([np.empty((0, *width), dtype), *parts])
-
-    def sum(self, values: Array, links: Ids | slice = slice(None)) -> Array:
-        """For each page, the sum of the values of its links."""
-        return np.bincount(self.page[links], values, len(self.steps))
 
 
 class Graph:
@@ -176,8 +135,7 @@ class Graph:
         row = self.row[url]
         if row == NOWHERE:
             return np.empty(0, np.int32)
-        children: Ids = self.target[self.row_end[row - 1] if row else 0 : self.row_end[row]]
-        return children
+        return self.target[self.row_end[row - 1] if row else 0 : self.row_end[row]]
 
     def links_of(self, rows: Ids) -> tuple[Ids, Ids]:
         """The places of these rows' links, row after row, and how many each row has."""
@@ -190,10 +148,3 @@ class Graph:
         """Which rows no later fetch of the same URL has replaced."""
         current: NDArray[np.bool_] = self.row[self.source.values] == np.arange(len(self.rows))
         return current
-
-    def matrix(self, weights: Array) -> "csr_array":
-        """Rows by URLs, with one weight a link. It shares the graph's memory, so use it at once."""
-        from scipy.sparse import csr_array
-
-        starts = np.concatenate([np.zeros(1, np.int32), self.row_end.values])
-        return csr_array((weights, self.target.values, starts), shape=(len(self.rows), len(self.urls)), copy=False)

@@ -10,8 +10,9 @@ whose rank has changed, and not the size of the graph.
 
 import numpy as np
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch, Graph
+from semcrawl.frontier.graph import Graph
 
 DAMPING = 0.85
 TOLERANCE = 2e-3  # of a page's rank: the frontier's order has settled long before the values do

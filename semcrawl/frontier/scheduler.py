@@ -103,7 +103,7 @@ class Scheduler:
 
     def has_work_by(self, time: float) -> bool:
         """Whether some host with queued URLs will be ready by then, or is only waiting out its delay."""
-        waiting = (self._hosts[host] for host in (self._best.values > -inf).nonzero()[0])
+        waiting = (self._hosts[host] for host in (self._best.values > -inf).nonzero()[0].tolist())
         return any(not host.holds and host.ready_at <= max(time, self._now + host.delay) for host in waiting)
 
     def next_change(self) -> float:

@@ -58,17 +58,5 @@ def find_strategy(name: str, parameters: Mapping[str, Any]) -> type[Strategy]:
         if key not in found.defaults:
             known = ", ".join(found.defaults) or "none"
             raise InputError(f"[crawl.parameters]: the strategy {name} has no parameter {key}. It has: {known}.")
-        _check_value(key, value, found.defaults[key], getattr(found, "limits", {}).get(key))
+        getattr(found, key).read(value)
     return found
-
-
-def _check_value(key: str, value: Any, default: Any, limits: tuple[float, float] | frozenset[str] | None) -> None:
-    if isinstance(value, int | float) != isinstance(default, int | float):
-        raise InputError(f"[crawl.parameters]: {key} must be like its default, {default!r}.")
-    if isinstance(limits, tuple):
-        whole = isinstance(limits[0], int)
-        if not limits[0] <= value <= limits[1] or (whole and value % 1):
-            kind = "a whole number" if whole else "a number"
-            raise InputError(f"[crawl.parameters]: {key} must be {kind} from {limits[0]:g} to {limits[1]:g}.")
-    elif limits and value not in list(limits):
-        raise InputError(f"[crawl.parameters]: {key} must be one of: {', '.join(sorted(limits))}.")

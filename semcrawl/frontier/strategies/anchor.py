@@ -1,22 +1,19 @@
 """Anchor texts in the vector space model."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.base import NEVER
-from semcrawl.frontier.strategies.published import SHARE, Limits, LinkWords, Published
+from semcrawl.frontier.strategies.base import NEVER, Parameter
+from semcrawl.frontier.strategies.published import SHARE, LinkWords, Published
 from semcrawl.visits import ALL_TERMS, WORD_SLOTS
 
 
 class Anchor(Published):
     """The tf-idf cosine of the anchor and the topic, where it reaches a threshold."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {"threshold": 0.05, "below": "last"}
-    limits: ClassVar[Limits] = {"threshold": SHARE, "below": frozenset({"last", "never"})}
+    threshold = Parameter(0.05, SHARE)
+    below = Parameter("last", choices=("last", "never"))
     patience = 0.25
 
     def prepare(self) -> None:
@@ -45,8 +42,8 @@ class Anchor(Published):
         weights = self._idf[words]
         lengths = np.sqrt((weights**2).sum(axis=1))
         cosines = (weights * self._topic[words]).sum(axis=1) / np.where(lengths > 0, lengths, 1)
-        below = NEVER if self.parameters["below"] == "never" else 0
-        return np.where(cosines >= self.parameters["threshold"], cosines, below)
+        below = NEVER if self.below == "never" else 0
+        return np.where(cosines >= self.threshold, cosines, below)
 
 
 def _once(anchors: Array) -> Array:

@@ -1,13 +1,11 @@
 """Dorigo's ant system, on the link graph."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import NOWHERE, Step
-from semcrawl.frontier.strategies.published import SHARE, WEIGHT, Limits, Published
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import SHARE, WEIGHT, Published
 
 LEAST_PHEROMONE = 0.1  # on a page that no ant has marked
 LEAST_SCENT = 0.05  # of a link with no topic words
@@ -17,8 +15,9 @@ TRAIL = 4  # pages that an ant marks on its way back
 class AntColony(Published):
     """Links are drawn by scent and by pheromone, which relevant pages leave on the path to them and time removes."""
 
-    defaults: ClassVar[Mapping[str, float]] = {"alpha": 2.0, "beta": 3.0, "evaporation": 0.01}
-    limits: ClassVar[Limits] = {"alpha": WEIGHT, "beta": WEIGHT, "evaporation": SHARE}
+    alpha = Parameter(2.0, WEIGHT)
+    beta = Parameter(3.0, WEIGHT)
+    evaporation = Parameter(0.01, SHARE)
 
     def prepare(self) -> None:
         self._pheromone = self.column("pheromone")
@@ -45,8 +44,7 @@ class AntColony(Published):
         via = self._via[urls]
         pheromone = LEAST_PHEROMONE + self._left_on(via) * (via != NOWHERE)
         scent = LEAST_SCENT + np.maximum(self._scent[urls], 0)
-        odds: Array = self.parameters["alpha"] * np.log(pheromone) + self.parameters["beta"] * np.log(scent)
-        return np.asarray(odds + self._luck[urls])
+        return np.asarray(self.alpha * np.log(pheromone) + self.beta * np.log(scent) + self._luck[urls])
 
     def explain(self, url: int) -> dict[str, float]:
         via = self._via[url]
@@ -54,5 +52,5 @@ class AntColony(Published):
 
     def _left_on(self, urls: Ids | int) -> Array:
         age = len(self.graph.rows) - self._marked_at[urls]
-        left: Array = self._pheromone[urls] * (1.0 - self.parameters["evaporation"]) ** age
+        left: Array = self._pheromone[urls] * (1.0 - self.evaporation) ** age
         return left

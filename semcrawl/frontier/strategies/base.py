@@ -1,17 +1,49 @@
 """What a strategy is: it sees pages as numbers, and values URLs."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from semcrawl.errors import InputError
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Column, Ids
-from semcrawl.frontier.graph import Batch, Graph, Step
+from semcrawl.frontier.graph import Graph, Step
 from semcrawl.frontier.pagerank import PageRank
 
 NEVER = -np.inf  # the value of a URL that is not to be fetched
 RERANK_GROWTH = 40  # re-rank whenever the crawl has grown by a fortieth, so that the cost a page stays level
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Parameter(Generic[Value]):
+    """An attribute of a strategy that `[crawl.parameters]` may set. A whole default allows only whole numbers."""
+
+    default: Value
+    limits: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+
+    def __set_name__(self, owner: type["Strategy"], name: str) -> None:
+        self._name = name
+        owner.defaults = {**owner.defaults, name: self.default}
+
+    def __get__(self, strategy: "Strategy | None", _: type) -> Value:
+        return cast(Value, self.read(strategy.parameters[self._name]) if strategy else self)
+
+    def read(self, value: Any) -> Any:
+        place, whole = f"[crawl.parameters]: {self._name}", type(self.default) is int
+        if isinstance(value, int | float) != isinstance(self.default, int | float) or (whole and value % 1):
+            raise InputError(f"{place} must be {'a whole number ' * whole}like its default, {self.default!r}.")
+        if self.limits and not self.limits[0] <= value <= self.limits[1]:
+            raise InputError(f"{place} must be a number from {self.limits[0]:g} to {self.limits[1]:g}.")
+        if self.choices and value not in self.choices:
+            raise InputError(f"{place} must be one of: {', '.join(self.choices)}.")
+        return int(value) if whole else value
 
 
 class Strategy:
@@ -21,7 +53,7 @@ class Strategy:
     skipped if `checkpoints` says that all its state is in columns of the graph's tables and in `memory`.
     """
 
-    defaults: ClassVar[Mapping[str, Any]] = {}  # the parameters that `[crawl.parameters]` may set
+    defaults: ClassVar[Mapping[str, Any]] = {}  # of its `Parameter` attributes, which it gathers by itself
     checkpoints: ClassVar[bool] = False
     # While a better host cools down, an idle host's link is fetched only if it has this share of the better one's
     # value. 0 never waits, and suits values that are only an order.
@@ -31,10 +63,14 @@ class Strategy:
         self.graph = graph
         self.semantic = semantic  # semantic PageRank: the frontier adds each page, and whoever needs it iterates
         self.parameters = {**self.defaults, **parameters}
-        self.random = np.random.default_rng(seed)
+        self._seed = seed
         self.memory: dict[str, Array] = {}
         self._columns: list[Column] = []
         self.prepare()
+
+    @cached_property
+    def random(self) -> "np.random.Generator":
+        return np.random.default_rng(self._seed)
 
     def column(self, name: str, dtype: DTypeLike = np.float32, fill: float = 0, width: int | None = None) -> Column:
         """A new column with a row for every URL, present and future."""

@@ -1,7 +1,5 @@
 """Naive best-first search."""
 
-import numpy as np
-
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
 from semcrawl.frontier.strategies.published import Published
@@ -19,7 +17,7 @@ class BestFirst(Published):
         self._parent.raise_to(step.targets, step.signals.relevance)
 
     def value(self, urls: Ids) -> Array:
-        return np.asarray(self._parent[urls])
+        return self._parent[urls]
 
     def explain(self, url: int) -> dict[str, float]:
         return {"parent": self._parent[url]}

@@ -1,14 +1,12 @@
 """Crawlers that a text classifier guides. The topic's scorer labels the pages that it learns from."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
+from semcrawl.frontier.strategies.base import Parameter
 from semcrawl.frontier.strategies.naive_bayes import NaiveBayes
-from semcrawl.frontier.strategies.published import SHARE, Learner, Limits, LinkWords
+from semcrawl.frontier.strategies.published import SHARE, Learner, LinkWords
 from semcrawl.visits import WORD_SLOTS
 
 PAGE_WORDS = 256  # the title and the first paragraphs say what a page is about
@@ -17,8 +15,7 @@ PAGE_WORDS = 256  # the title and the first paragraphs say what a page is about
 class ClassifierGuided(Learner):
     """A link's value blends the classifier's verdicts on its page and on its anchor."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {**Learner.defaults, "page": 0.25}
-    limits: ClassVar[Limits] = {**Learner.limits, "page": SHARE}
+    page = Parameter(0.25, SHARE)
     patience = 0.25
 
     def prepare(self) -> None:
@@ -37,9 +34,7 @@ class ClassifierGuided(Learner):
             self._parent.raise_to(step.targets, self.judge(words[None])[0] if self.memory["on_topic"][0] else 0)
 
     def predict(self, urls: Ids) -> Array:
-        share = self.parameters["page"]
-        values: Array = share * self._parent[urls] + (1 - share) * self.judge(self._links.words[urls])
-        return values
+        return self.page * self._parent[urls] + (1 - self.page) * self.judge(self._links.words[urls])
 
     def explain(self, url: int) -> dict[str, float]:
         return super().explain(url) | {"parent": self._parent[url]}
@@ -69,8 +64,7 @@ class Bayes(ClassifierGuided):
 class Svm(ClassifierGuided):
     """A linear support vector machine learns from the pages near its margin, and judges each page and anchor."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {**ClassifierGuided.defaults, "regularisation": 0.001}
-    limits: ClassVar[Limits] = {**ClassifierGuided.limits, "regularisation": (1e-6, 10.0)}
+    regularisation = Parameter(0.001, (1e-6, 10))
 
     def prepare(self) -> None:
         super().prepare()
@@ -91,7 +85,7 @@ class Svm(ClassifierGuided):
         return verdicts
 
     def _margins(self, texts: Array) -> Array:
-        scale = self.parameters["regularisation"] * max(self.memory["examples"].sum(), 1)
+        scale = self.regularisation * max(self.memory["examples"].sum(), 1)
         lengths = np.sqrt(np.maximum((texts > 0).sum(axis=1), 1))
         margins: Array = self.memory["support"][texts].sum(axis=1) / (scale * lengths)
         return margins

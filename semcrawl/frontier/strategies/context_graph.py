@@ -1,14 +1,12 @@
 """Diligenti's context graphs, built from the crawl's own backlinks."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
+from semcrawl.frontier.strategies.base import Parameter
 from semcrawl.frontier.strategies.naive_bayes import NaiveBayes
-from semcrawl.frontier.strategies.published import Learner, Limits
+from semcrawl.frontier.strategies.published import Learner
 
 KEPT_WORDS = 48  # of each page, to train on again when its layer changes
 BATCH = 4096  # pages judged at a time, which bounds the memory
@@ -17,13 +15,12 @@ BATCH = 4096  # pages judged at a time, which bounds the memory
 class ContextGraph(Learner):
     """Naive Bayes guesses how many links lie between a page and the topic. The nearest layer's links go first."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {**Learner.defaults, "layers": 2}
-    limits: ClassVar[Limits] = {**Learner.limits, "layers": (1, 8)}
+    layers = Parameter(2, (1, 8))
     pages_between_reranks = Learner.pages_between_slow_reranks
 
     def prepare(self) -> None:
         super().prepare()
-        self._other = int(self.parameters["layers"]) + 1  # layer 0 is the topic itself, and this one all the rest
+        self._other = self.layers + 1  # layer 0 is the topic itself, and this one all the rest
         self._words = self.graph.rows.column("strategy.words", np.uint16, width=KEPT_WORDS)
         self._queue = self.column("queue")
         self._model = NaiveBayes({}, "layers", self._other + 1)  # `rerank` trains it anew
@@ -49,11 +46,11 @@ class ContextGraph(Learner):
         np.maximum.at(self._queue.values, graph.target.values, nearness.repeat(np.diff(graph.row_end[:], prepend=0)))
 
     def predict(self, urls: Ids) -> Array:
-        return np.asarray(self._queue[urls])
+        return self._queue[urls]
 
     def _layers(self) -> Array:
         graph = self.graph
-        links, sources = graph.matrix(np.ones(len(graph.links), np.float32)), graph.source.values
+        links, sources = self.link_matrix(), graph.source.values
         layers = np.where(self.pages_on_topic(), 0, self._other)
         for layer in range(1, self._other):
             parents = sources[links @ (layers == layer - 1).astype(np.float32) > 0]

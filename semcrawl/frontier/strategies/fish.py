@@ -1,13 +1,11 @@
 """De Bra's fish search, and the shark search that refines it."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.published import COUNT, SHARE, Limits, Published
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import COUNT, SHARE, Published
 from semcrawl.visits import ALL_TERMS
 
 MIDDLE, BEGINNING = 1, 2  # places in the list; all other URLs stay at its end, with 0
@@ -18,20 +16,21 @@ _LINK_RANGE = 2.0**32
 class School(Published):
     """A line of links dies out after `depth` pages in a row that are off the topic."""
 
+    depth = Parameter(3, COUNT)
+
     def prepare(self) -> None:
         self._life = self.column("life", np.int16)
         self._potential = self.column("potential", np.float64)
 
     def pass_on_life(self, step: Step) -> bool:
         """Returns whether the page's links live."""
-        depth = int(self.parameters["depth"])
-        own = depth if self.graph.depth[step.url] == 0 else int(self._life[step.url])
+        own = self.depth if self.graph.depth[step.url] == 0 else int(self._life[step.url])
         fed = self.is_on_topic(step)
-        self._life.raise_to(step.targets, depth if fed else max(own - 1, 0))
+        self._life.raise_to(step.targets, self.depth if fed else max(own - 1, 0))
         return fed or own > 0
 
     def value(self, urls: Ids) -> Array:
-        return np.asarray(self._potential[urls])
+        return self._potential[urls]
 
     def explain(self, url: int) -> dict[str, float]:
         return {"depth left": self._life[url]}
@@ -40,22 +39,22 @@ class School(Published):
 class Fish(School):
     """A few links of each page go to the list's beginning if it is on the topic, and else to its middle."""
 
-    defaults: ClassVar[Mapping[str, int]] = {"depth": 3, "width": 10}
-    limits: ClassVar[Limits] = {"depth": COUNT, "width": COUNT}
+    width = Parameter(10, COUNT)
 
     def learn(self, step: Step) -> None:
         if self.pass_on_life(step):
             place, share = (BEGINNING, WELL_FED) if self.is_on_topic(step) else (MIDDLE, 1)
             waiting = step.targets[step.unfetched]
-            chosen = waiting[self._potential[waiting] < place][: int(share * self.parameters["width"])]
+            chosen = waiting[self._potential[waiting] < place][: int(share * self.width)]
             self._potential[chosen] = place + (len(self.graph.links) - np.arange(len(chosen))) / _LINK_RANGE
 
 
 class Shark(School):
     """A link inherits decayed relevance from its ancestors, and adds that of its anchor and the text around it."""
 
-    defaults: ClassVar[Mapping[str, float]] = {"depth": 3, "decay": 0.5, "anchor": 0.8, "inherited": 0.5}
-    limits: ClassVar[Limits] = {"depth": COUNT, "decay": SHARE, "anchor": SHARE, "inherited": SHARE}
+    decay = Parameter(0.5, SHARE)
+    anchor = Parameter(0.8, SHARE)
+    inherited = Parameter(0.5, SHARE)
     patience = 0.25
 
     def prepare(self) -> None:
@@ -65,9 +64,9 @@ class Shark(School):
     def learn(self, step: Step) -> None:
         if not self.pass_on_life(step):
             return
-        signals, beta, gamma = step.signals, self.parameters["anchor"], self.parameters["inherited"]
+        signals, beta, gamma = step.signals, self.anchor, self.inherited
         estate = signals.relevance if self.is_on_topic(step) else self._inherited[step.url]
-        inherited = self.parameters["decay"] * estate
+        inherited = self.decay * estate
         anchor = signals.anchor[:, ALL_TERMS]
         neighbourhood = beta * anchor + (1 - beta) * np.where(anchor > 0, 1, signals.context[:, ALL_TERMS])
         self._inherited.raise_to(step.targets, inherited)

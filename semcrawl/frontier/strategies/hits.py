@@ -1,20 +1,17 @@
 """Kleinberg's hubs and authorities."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.published import Limits, Published
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import Published
 
 
 class Hits(Published):
     """Authority first, among the pages on the topic, those that link to them, and what these link to."""
 
-    defaults: ClassVar[Mapping[str, int]] = {"iterations": 10}
-    limits: ClassVar[Limits] = {"iterations": (1, 200)}
+    iterations = Parameter(10, (1, 200))
     patience = 0.25
     pages_between_reranks = Published.pages_between_slow_reranks
 
@@ -31,21 +28,21 @@ class Hits(Published):
         self._authority[:] = 0
         if not len(graph.links):
             return
-        links, root = graph.matrix(np.ones(len(graph.links), np.float32)), self.pages_on_topic()
+        links, root = self.link_matrix(), self.pages_on_topic()
         base = graph.current_rows()
         if root.any():
             base &= root[graph.source.values] | (links @ root.astype(np.float32) > 0)
         links = links[base.nonzero()[0]]
         backlinks = links.T
         hubs = np.ones(links.shape[0], np.float32)
-        for _ in range(int(self.parameters["iterations"])):
+        for _ in range(self.iterations):
             hubs = links @ (backlinks @ hubs)
             self._scale = 1 / (float(hubs.max(initial=0)) or 1)
             hubs *= self._scale
         self._authority[:] = backlinks @ hubs
 
     def value(self, urls: Ids) -> Array:
-        return np.asarray(self._authority[urls])
+        return self._authority[urls]
 
     def explain(self, url: int) -> dict[str, float]:
         return {"authority": self._authority[url]}

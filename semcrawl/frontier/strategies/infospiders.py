@@ -1,13 +1,11 @@
 """Menczer's InfoSpiders: agents that learn, breed and die."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.published import SHARE, WEIGHT, Limits, Published
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import SHARE, WEIGHT, Published
 
 FIRST_WEIGHTS = np.array([1.0, 0.5, 0.3, 0.4, 0.2, 0.1, 0.5, 0.0])  # glances at anchor, context and URL; a bias
 BIRTH_ENERGY = 1.0  # an agent splits at twice this
@@ -18,11 +16,13 @@ ORPHANED = -1000.0  # puts the links of dead agents behind those of the living
 class InfoSpiders(Published):
     """Agents choose links at random by their own neural nets, feed on relevance, and split or starve."""
 
-    defaults: ClassVar[Mapping[str, float]] = {"agents": 16, "cost": 0.05, "greed": 20.0, "learning_rate": 0.1}
-    limits: ClassVar[Limits] = {"agents": (1, 1000), "cost": SHARE, "greed": WEIGHT, "learning_rate": SHARE}
+    agents = Parameter(16, (1, 1000))
+    cost = Parameter(0.05, SHARE)
+    greed = Parameter(20.0, WEIGHT)
+    learning_rate = Parameter(0.1, SHARE)
 
     def prepare(self) -> None:
-        places = int(self.parameters["agents"])
+        places = self.agents
         self.memory["weights"] = np.tile(FIRST_WEIGHTS, (places, 1))
         self.memory["energy"] = np.zeros(places)  # a place is free while it has none
         self.memory["generation"] = np.ones(places, np.int32)  # grows with each death in that place
@@ -37,8 +37,8 @@ class InfoSpiders(Published):
         gain = 0.0 if step.is_copy else step.signals.relevance
         inputs = self._inputs[step.url].astype(np.float64)
         estimate = np.tanh(weights[agent] @ inputs)
-        weights[agent] += self.parameters["learning_rate"] * (gain - estimate) * (1 - estimate**2) * inputs
-        energy[agent] += gain - self.parameters["cost"]
+        weights[agent] += self.learning_rate * (gain - estimate) * (1 - estimate**2) * inputs
+        energy[agent] += gain - self.cost
 
         dice, heir = self.dice(), agent
         if energy[agent] >= 2 * BIRTH_ENERGY and energy[free := int(energy.argmin())] <= 0:
@@ -76,7 +76,7 @@ class InfoSpiders(Published):
         inputs = np.column_stack([*glances, np.ones(len(urls))])
         estimates = np.tanh((inputs * self.memory["weights"][agents]).sum(axis=1))
         # Taking the highest after adding Gumbel noise is drawing from the Boltzmann distribution.
-        bids = self.parameters["greed"] * estimates + dice.gumbel(size=len(urls))
+        bids = self.greed * estimates + dice.gumbel(size=len(urls))
         won = bids > self.value(urls)
         urls, agents = urls[won], agents[won]
         self._bid[urls], self._inputs[urls] = bids[won], inputs[won]

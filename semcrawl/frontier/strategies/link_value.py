@@ -1,22 +1,25 @@
 """A link's value as a fixed blend of content and structure."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch, Step
+from semcrawl.frontier.graph import Step
 from semcrawl.frontier.pagerank import PageRank
-from semcrawl.frontier.strategies.published import WEIGHT, Limits, Published
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import WEIGHT, Published
 from semcrawl.visits import ALL_TERMS
 
 
 class LinkValue(Published):
     """A weighted sum of the parent's relevance, the anchor, the URL's text and PageRank."""
 
-    defaults: ClassVar[Mapping[str, float]] = {"parent": 0.3, "anchor": 0.4, "url": 0.2, "pagerank": 0.1}
-    limits: ClassVar[Limits] = dict.fromkeys(defaults, WEIGHT)
+    parent = Parameter(0.3, WEIGHT)
+    anchor = Parameter(0.4, WEIGHT)
+    url = Parameter(0.2, WEIGHT)
+    pagerank = Parameter(0.1, WEIGHT)
     patience = 0.25
 
     def prepare(self) -> None:

@@ -26,11 +26,6 @@ class NaiveBayes:
             np.add.at(self._memory[self._counts][label], words, np.float32(weight))
             self._memory[self._totals][label] += weight * len(words)
 
-    def add_soft(self, words: Array, share: float) -> None:
-        """An example that belongs to class 1 by this share, and to class 0 by the rest."""
-        self.add(words, 1, share)
-        self.add(words, 0, 1 - share)
-
     def forget(self) -> None:
         self._memory[self._counts].fill(0)
         self._memory[self._totals].fill(0)

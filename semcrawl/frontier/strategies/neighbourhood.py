@@ -1,24 +1,24 @@
 """Aggarwal's intelligent crawler, which learns how far a page's relatives predict it."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import State, Step
-from semcrawl.frontier.strategies.published import WEIGHT, Learner, Limits
+from semcrawl.frontier.strategies.base import Parameter
+from semcrawl.frontier.strategies.published import WEIGHT, Learner
 
 PRIOR_PAGES = 2.0  # every share is smoothed with this many average pages
 FOLDER_SLOTS = 1 << 16
-_WEIGHTS = {"parents": 1.0, "siblings": 1.0, "url": 1.0}
 
 
 class Neighbourhood(Learner):
     """Multiplies how much likelier than average a URL is, given its parents, their other children, and its folder."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {**Learner.defaults, **_WEIGHTS}
-    limits: ClassVar[Limits] = {**Learner.limits, **dict.fromkeys(_WEIGHTS, WEIGHT)}
+    parents = Parameter(1.0, WEIGHT)
+    siblings = Parameter(1.0, WEIGHT)
+    url = Parameter(1.0, WEIGHT)
 
     def prepare(self) -> None:
         super().prepare()
@@ -40,7 +40,7 @@ class Neighbourhood(Learner):
         graph = self.graph
         if not len(graph.links):
             return
-        links, on_topic = graph.matrix(np.ones(len(graph.links), np.float32)), self.pages_on_topic()
+        links, on_topic = self.link_matrix(), self.pages_on_topic()
         read, current = graph.state.values == int(State.READ), graph.current_rows()
         hits, children = (links @ pages.astype(np.float32) * current for pages in (on_topic, read))
         good = on_topic[graph.source.values] & current

@@ -30,14 +30,14 @@ class DepthFirst(BreadthFirst):
         self._height[step.targets] = len(self.graph.links) - np.arange(len(step.targets))
 
     def value(self, urls: Ids) -> Array:
-        return np.asarray(self._height[urls])
+        return self._height[urls]
 
 
 class Backlink(Published):
     """The URL that the most pages read so far link to."""
 
     def value(self, urls: Ids) -> Array:
-        return np.asarray(self.graph.in_degree[urls])
+        return self.graph.in_degree[urls]
 
     def explain(self, url: int) -> dict[str, float]:
         return {"links": self.graph.in_degree[url]}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch
 from semcrawl.frontier.pagerank import PageRank
 from semcrawl.frontier.strategies.base import Strategy
 

@@ -1,16 +1,19 @@
 """What the published strategies share."""
 
-from collections.abc import Mapping
-from typing import ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.graph import State, Step
-from semcrawl.frontier.strategies.base import Strategy
+from semcrawl.frontier.strategies.base import Parameter, Strategy
 from semcrawl.visits import ANCHOR_WORDS
 
-Limits = Mapping[str, tuple[float, float] | frozenset[str]]  # each parameter's range, or its choices
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
 SHARE = (0.0, 1.0)
 WEIGHT = (0.0, 100.0)
 COUNT = (0, 10_000)
@@ -22,7 +25,6 @@ class Published(Strategy):
     """All that it learns is in columns and in `memory`, and `rerank` only derives from that, so it resumes exactly."""
 
     checkpoints = True
-    limits: ClassVar[Limits] = {}
 
     def is_on_topic(self, step: Step) -> bool:
         return step.signals.relevance >= self.graph.threshold
@@ -33,11 +35,21 @@ class Published(Strategy):
         found: Array = (graph.relevance.values >= graph.threshold) & (graph.state.values == int(State.READ))
         return found
 
+    def link_matrix(self) -> "csr_array":
+        """The graph's rows by URLs, with a 1 for each link. It shares the graph's memory, so use it at once."""
+        from scipy.sparse import csr_array
+
+        graph = self.graph
+        ones, starts = np.ones(len(graph.links), np.float32), np.insert(graph.row_end.values, 0, 0)
+        return csr_array((ones, graph.target.values, starts), shape=(len(graph.rows), len(graph.urls)), copy=False)
+
     def dice(self) -> np.random.Generator:
         """Random numbers that depend only on the seed and on how far the crawl is."""
-        if not hasattr(self, "_salt"):
-            self._salt = int(self.random.integers(1 << 32))
         return np.random.default_rng([self._salt, len(self.graph.rows)])
+
+    @cached_property
+    def _salt(self) -> int:
+        return int(self.random.integers(1 << 32))
 
     def pages_between_slow_reranks(self) -> int:
         return max(2, len(self.graph.rows) // SLOW_RERANK_GROWTH)
@@ -46,8 +58,7 @@ class Published(Strategy):
 class Learner(Published):
     """A method that its authors train beforehand. Here it follows the topic's terms until it has examples."""
 
-    defaults: ClassVar[Mapping[str, float | str]] = {"warm_up": 5}
-    limits: ClassVar[Limits] = {"warm_up": COUNT}
+    warm_up = Parameter(5, COUNT)
 
     def prepare(self) -> None:
         self.memory["on_topic"] = np.zeros(1, np.int64)
@@ -60,10 +71,10 @@ class Learner(Published):
 
     def rerank(self) -> None:
         # It changes over only here, so that the frontier never holds values of both kinds.
-        self._trained = self.memory["on_topic"][0] >= self.parameters["warm_up"]
+        self._trained = self.memory["on_topic"][0] >= self.warm_up
 
     def value(self, urls: Ids) -> Array:
-        return self.predict(urls) if self._trained else np.asarray(self._hunch[urls])
+        return self.predict(urls) if self._trained else self._hunch[urls]
 
     def predict(self, urls: Ids) -> Array:
         raise NotImplementedError

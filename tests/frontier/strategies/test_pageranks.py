@@ -45,3 +45,14 @@ def test_only_semantic_pagerank_follows_an_expanded_term():
         web.read(0, 0.5, [1, To(2, scent=0.4, by_keywords=0.4), To(3, scent=0.7)])
         queues[strategy] = web.queue()
     assert queues == {"pagerank": [1, 2, 3], "content-pagerank": [2, 1, 3], "semantic-pagerank": [3, 2, 1]}
+
+
+def test_a_page_that_is_read_again_takes_back_what_it_passed_on():
+    twice, once = SmallWeb("semantic-pagerank"), SmallWeb("semantic-pagerank")
+    twice.read(0, 1.0, [To(1, scent=1), 2])
+    for web in (twice, once):
+        web.read(1, 0.5, [0, 3])
+        web.frontier.semantic.iterate()
+        web.read(0, 0.2, [To(2, scent=1), 4])
+        web.frontier.semantic.iterate(tolerance=1e-7)
+    assert twice.frontier.semantic.rank[:5] == pytest.approx(once.frontier.semantic.rank[:5], rel=1e-5)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch
 from semcrawl.frontier.strategies.base import Strategy
 from semcrawl.records import LinkRole
 from semcrawl.visits import ALL_TERMS, ANCHOR_WORDS, PARTIAL

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch
 from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, Slots
 from semcrawl.frontier.strategies.base import Strategy
 

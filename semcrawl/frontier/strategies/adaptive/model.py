@@ -21,6 +21,10 @@ def chance(logits: Array) -> Array:
     return chances
 
 
+def chance_of(logit: float) -> float:
+    return 1 / (1 + exp(min(-logit, LOGIT_LIMIT)))
+
+
 def learn(features: Array, variances: Array, logits: Array, outcomes: Array) -> tuple[Array, Array]:
     """How far some pages move each weight, and what share of its variance they leave.
 
@@ -33,7 +37,7 @@ def learn(features: Array, variances: Array, logits: Array, outcomes: Array) -> 
     for logit, moves, wanted in zip(logits.T.tolist(), coupling.tolist(), outcomes.T.tolist(), strict=True):
         steps: list[float] = []
         for page, row in enumerate(moves):
-            expected = 1 / (1 + exp(min(-logit[page] - sum(map(mul, row, steps)), LOGIT_LIMIT)))
+            expected = chance_of(logit[page] + sum(map(mul, row, steps)))
             slope = max(expected * (1 - expected), LEAST_SLOPE)
             damping = 1 / (1 + slope * row[page])
             steps.append((wanted[page] - expected) * damping)

@@ -95,12 +95,13 @@ class Prior:
         self.signals = [signal for signal in SIGNALS if signal not in without]
         self.weights = np.zeros((len(features), OUTCOMES), np.float32)
         self.variances = np.zeros_like(self.weights)
-        self.membership = np.zeros((len(features), len(self.signals)), np.float32)
+        self.membership = np.zeros((1 + len(self.signals), len(features)), np.float32)  # all features, then by signal
+        self.membership[0] = 1
         self.weights[-1], self.variances[-1] = BASE, BASE_VARIANCE
-        for column, signal in enumerate(self.signals):
+        for place, signal in enumerate(self.signals, 1):
             for feature, weights in SIGNALS[signal].items():
                 row = features.index(feature)
-                self.weights[row], self.membership[row, column] = weights, 1
+                self.weights[row], self.membership[place, row] = weights, 1
                 self.variances[row] = 0 if feature.endswith(_LEARNED_ELSEWHERE) else VARIANCE
 
     def uses(self, feature: str) -> bool:

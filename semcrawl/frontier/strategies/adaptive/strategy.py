@@ -1,14 +1,16 @@
 """Values a URL by its chances of being on topic, of leading to the topic, and of opening new ground."""
 
+from typing import Any
+
 import numpy as np
 
 from semcrawl.errors import InputError, did_you_mean
+from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
-from semcrawl.frontier.graph import Batch
 from semcrawl.frontier.strategies.adaptive import evidence, families, model, words
-from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, chance
+from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, chance, chance_of
 from semcrawl.frontier.strategies.adaptive.priors import SIGNALS, Prior
-from semcrawl.frontier.strategies.base import Strategy
+from semcrawl.frontier.strategies.base import Parameter, Strategy
 from semcrawl.visits import ALL_TERMS
 
 FEATURES = (*evidence.FEATURES, *families.FEATURES, *words.FEATURES, "base")
@@ -20,22 +22,22 @@ ONWARD = np.array([1.0, 0.5, 0.05], np.float32)  # what a link to a find, a hub 
 GAIN_POWER = 1.3  # above 1, since a hundred long shots cost more to try than one sure find
 GOOD_HUB = 3.0  # sure finds among its new links make a page half a hub
 MANY_LINKS = 20.0  # new links make a page half an opening
-RERANK_GROWTH = 20  # re-rank when the crawl has grown by a twentieth: as many pages as are chosen blind anyway
+RERANK_GROWTH = 12  # re-rank when the crawl has grown by a twelfth: more often finds no more
 FEWEST_BETWEEN_RERANKS = 3  # pages
-BATCH_GROWTH = 80  # a batch of pages is this small a share of the crawl, so that a good link never waits for long
+BATCH_GROWTH = 30  # a batch of pages is this small a share of the crawl, so that a good link never waits for long
 LARGEST_BATCH = 32  # pages: more would save no time
 URLS_AT_ONCE = 4096  # their features fit in the processor's cache
 
 
 class Adaptive(Strategy):
-    defaults = {"without": []}  # noqa: RUF012
+    without = Parameter[Any]([])  # signals, in a list or with commas between them
     checkpoints = True
     patience = 0.75  # values are chances, so a link worth less would waste a quarter of its page
 
     def prepare(self) -> None:
-        without = _signals_named(self.parameters["without"])
+        without = _signals_named(self.without)
         prior = Prior(FEATURES, without)
-        self._reasons, self._membership = (*PARTS, *prior.signals), prior.membership
+        self._signals, self._membership = prior.signals, prior.membership
         self._worth = np.array([worth * (name not in without) for name, worth in WORTH.items()], np.float32)
         self._evidence = evidence.Evidence(self)
         self._families = families.Families(self, [name for name in families.FAMILIES if prior.uses(f"{name}_find")])
@@ -70,14 +72,15 @@ class Adaptive(Strategy):
     def explain(self, url: int) -> dict[str, float]:
         """The three parts of the priority, then what each signal added to the log-odds of the largest part."""
         features, weights = self._features(url), self.memory["weights"]
-        parts = chance(features @ weights) * self._worth
-        added = (features * weights[:, parts.argmax()]) @ self._membership
-        reasons = zip(self._reasons, parts.tolist() + added.tolist(), strict=True)
-        return {name: value for name, value in reasons if value}
+        logits, *added = (self._membership @ (features[:, None] * weights)).tolist()
+        parts = [worth * chance_of(logit) for worth, logit in zip(self._worth.tolist(), logits, strict=True)]
+        best = parts.index(max(parts))
+        signals = {name: row[best] for name, row in zip(self._signals, added, strict=True) if row[best]}
+        return dict(zip(PARTS, parts, strict=True)) | signals
 
     def _refresh(self) -> None:
         """Part of learning, not of `rerank`: a stored crawl is shown again with no reranks, and must teach the same."""
-        if "pagerank" in self._reasons:
+        if "pagerank" in self._signals:
             self.semantic.iterate()
             self._evidence.refresh_ranks()
         self._words.refresh()
