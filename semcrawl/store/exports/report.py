@@ -11,6 +11,7 @@ from semcrawl.store.exports.selection import Selection
 from semcrawl.store.overview import count_by_relevance, count_concepts, read_best_hosts, read_harvest_curve
 from semcrawl.store.pages import PageFilter, count_pages, iso_time, read_pages
 from semcrawl.store.status import read_status
+from semcrawl.text import HAN
 
 TOP_PAGES = 30
 TOP_ROWS = 12  # of concepts, hosts and seeds
@@ -35,6 +36,7 @@ def write_report(selection: Selection, path: Path, measured: object | None) -> i
     environment.filters |= {"count": "{:,}".format, "share": "{:.1%}".format, "score": "{:.2f}".format}
     page = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8")).render(
         source=selection.provenance,
+        chinese=bool(HAN.search(selection.provenance.topic)),
         status=read_status(database),
         measured=measured,
         filtered=which != PageFilter(),

@@ -114,6 +114,13 @@ def test_the_report_is_self_contained_and_shows_crawled_markup_as_text(folder, t
     assert "precision not measured" in page.text_content()
 
 
+def test_the_report_opens_in_the_topics_language_and_holds_both(folder, tmp_path):
+    page = lxml.html.fromstring(written(folder, tmp_path / "a.html").read_bytes())
+    assert page.get("lang") == "zh" and page.get_element_by_id("chinese").checked
+    assert page.xpath("//h2[not(*[@class='en'] and *[@class='zh'])] | //dt[not(*[@class='zh'])]") == []
+    assert "准确率尚未测量" in page.text_content()
+
+
 def test_the_report_gives_measured_precision(stored, tmp_path):
     pages = [stored.add_about(word) for word in ("昆曲", "京剧", "书法", "戏曲")]
     labelling.draw_sample(stored.folder, seed=5)
