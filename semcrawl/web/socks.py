@@ -1,6 +1,7 @@
 """The connection pool behind a SOCKS proxy."""
 
 import asyncio
+from ssl import SSLContext
 from typing import Any
 
 import aiohttp
@@ -37,7 +38,7 @@ class SocksPool(Pool):
             if getattr(error, "error_code", None) in _TARGET_UNREACHABLE:
                 raise FetchError(Outcome.CONNECTION_FAILED, f"the proxy could not reach {host}") from error
             raise proxy_failure(proxy, "refused the connection or the password") from error
-        tls = req.ssl if req.is_ssl() else None
+        tls = req.ssl if isinstance(req.ssl, SSLContext) else None  # the transport gives one for https alone
         _, protocol = await asyncio.get_running_loop().create_connection(
             self._factory, sock=sock, ssl=tls, server_hostname=host.rstrip(".") if tls else None
         )
