@@ -12,6 +12,7 @@ import numpy as np
 
 from semcrawl.config import load_config
 from semcrawl.engine.adoption import adopt
+from semcrawl.fingerprints import fingerprint
 from semcrawl.outcomes import Outcome
 from semcrawl.packing import LinkColumns, compress, pack_links
 from semcrawl.records import Document, Match, Score
@@ -55,7 +56,7 @@ class PageMaker:
             self.add_page()
             return
         document, score = self._page(url)
-        content = Content(document, score, random.bytes(16), None, [], None, self._links)
+        content = Content(document, score, fingerprint(document.title, document.text), None, [], None, self._links)
         body = compress(f"<title>{document.title}</title><p>{document.text}".encode())
         visit = Visit(Outcome.OK, "", 200, {"content-type": "text/html; charset=utf-8"}, body, content)
         self.writer.add_fetch(attempt, visit, time.time(), settled=True)

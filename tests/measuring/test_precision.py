@@ -175,8 +175,9 @@ def test_labels_are_written_beside_a_running_crawl(archive, tmp_path):
     assert labelling.precision(folder).labelled == size
 
 
-def test_the_recommended_threshold_has_the_best_f1(folder):
-    labelling.draw_sample(folder, 500, "fetched")
+def test_the_nearest_threshold_with_the_best_f1_is_recommended(folder):
+    labelling.draw_sample(folder, 500, which=PageFilter(min_relevance=0))
     for page in results.pages(folder, EVERY_DOCUMENT):
-        labelling.set_label(folder, page.url_id, "relevant" if page.relevance >= 0.8 else "irrelevant")
-    assert labelling.precision(folder).recommended_threshold == 0.8
+        labelling.set_label(folder, page.url_id, "relevant" if page.on_topic else "irrelevant")
+    report = labelling.precision(folder)
+    assert (report.threshold, report.recommended_threshold, report.thresholds[1].f1) == (0, 0.1, 1)
