@@ -1,7 +1,7 @@
 """A focused crawler for Chinese-language topics. The public API is what this module exports."""
 
+from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
@@ -9,12 +9,23 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from semcrawl.api.public import *  # noqa: F403
 else:
-    # Loaded on first use, so that the command line starts quickly.
+    # Each name is imported on first use, so that asking for a status does not load the crawler and the learners.
+    @cache
+    def _modules() -> dict[str, str]:
+        import ast
+        from pkgutil import get_data
+
+        statements = ast.parse(get_data(__name__, "api/public.py")).body
+        return {
+            name.name: node.module for node in statements if isinstance(node, ast.ImportFrom) for name in node.names
+        }
+
     def __getattr__(name: str) -> Any:
-        may_be_public = name == "__all__" or not (name.startswith("_") or find_spec(f"semcrawl.{name}"))
-        if may_be_public and hasattr(public := import_module("semcrawl.api.public"), name):
-            return getattr(public, name)
-        raise AttributeError(f"module 'semcrawl' has no attribute {name!r}")
+        if name == "__all__":
+            return sorted(_modules())
+        if name not in _modules():
+            raise AttributeError(f"module 'semcrawl' has no attribute {name!r}")
+        return getattr(import_module(_modules()[name]), name)
 
     def __dir__() -> list[str]:
-        return [*import_module("semcrawl.api.public").__all__, "__version__"]
+        return [*_modules(), "__version__"]

@@ -6,7 +6,7 @@ import shutil
 import stat
 import unicodedata
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -111,6 +111,13 @@ def line_at(text: str, offset: int) -> int:
 def split_words(text: str) -> list[str]:
     """The words or phrases of a list typed with Western or Chinese separators."""
     return [word for part in _WORD_SEPARATORS.split(text) if (word := part.strip())]
+
+
+def table_separator(lines: Sequence[str], marks: str) -> str | None:
+    """The mark that most lines hold. In a single column there is none, and a comma belongs to its cell."""
+    counts = {mark: sum(mark in line for line in lines) for mark in marks}
+    best = max(counts, key=counts.__getitem__)
+    return best if 2 * counts[best] > len(lines) else None
 
 
 def names_beside(path: Path) -> list[str]:

@@ -18,7 +18,7 @@ from semcrawl.store.database import get_meta, holds_crawl
 from semcrawl.store.pages import Page, PageFilter, read_pages
 from semcrawl.store.status import Status, read_status
 
-__all__ = ["CrawlOptions", "Crawler", "Progress", "StopReason", "Summary", "crawl"]
+__all__ = ["Progress", "StopReason"]  # the engine's types that the faces name
 
 POLL = 0.1  # seconds; a wait without a limit cannot be interrupted on Windows
 BEST_PAGES = 5
@@ -27,7 +27,7 @@ CURABLE = TRANSIENT | {Outcome.BLOCKED, Outcome.BAD_CERTIFICATE, Outcome.OLD_TLS
 
 
 class CrawlOptions(TypedDict, total=False):
-    """The first seven take the place of the configuration's settings."""
+    """Those named like a setting take its place."""
 
     strategy: str | None
     max_pages: int | None

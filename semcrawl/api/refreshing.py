@@ -14,8 +14,6 @@ from semcrawl.engine.refresh.run import run_refresh
 from semcrawl.errors import InputError
 from semcrawl.store.status import Status
 
-__all__ = ["RefreshOptions", "RefreshSummary", "Refresher", "Tally", "refresh"]
-
 MAX_REQUESTS = 1000  # as many as a crawl's pages by default
 
 
@@ -47,15 +45,14 @@ class Refresher(Crawler):
         self,
         folder: Location,
         config: ConfigLike | None = None,
-        max_requests: int | None = None,
+        max_requests: int = MAX_REQUESTS,
         **options: Unpack[RefreshOptions],
     ) -> None:
-        self.max_requests = MAX_REQUESTS if max_requests is None else max_requests
-        if self.max_requests < 1:
+        if max_requests < 1:
             raise InputError(f"A refresh cannot make {max_requests} requests. Give 1 or more.")
         with opened(folder) as database:
             super().__init__(config or config_of(database, Path(folder)), folder, **options)
-        self.tally = Tally()
+        self.max_requests, self.tally = max_requests, Tally()
         self.started_at = datetime.now(UTC)
 
     async def _work(self) -> StopReason:
@@ -70,7 +67,7 @@ class Refresher(Crawler):
 def refresh(
     folder: Location,
     config: ConfigLike | None = None,
-    max_requests: int | None = None,
+    max_requests: int = MAX_REQUESTS,
     **options: Unpack[RefreshOptions],
 ) -> RefreshSummary:
     """Revisit the pages that are most likely to bring something new, and follow their new links."""

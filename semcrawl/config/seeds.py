@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.files import parsing, printable, read_text
+from semcrawl.files import parsing, printable, read_text, table_separator
 from semcrawl.urls import seed_url
 
 LIMIT_MB = 20  # about 400,000 addresses
@@ -49,7 +49,8 @@ def read_seed_list(path: Path) -> list[str]:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     text = read_text(path, LIMIT_MB)
-    separator = _separator(text) if path.suffix.lower() == ".csv" else None
+    sniffed = [line for line in text[:LIMIT_LINE].split("\n") if _ADDRESS.search(line)]
+    separator = table_separator(sniffed, "\t;|,") if path.suffix.lower() == ".csv" else None
     for number, line in enumerate(io.StringIO(text), 1):
         if len(line) > LIMIT_LINE:
             raise InputError(f"{path}, line {number} passes the limit of {LIMIT_LINE:,} characters. Split the line.")
@@ -57,14 +58,6 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             with parsing(path, "CSV"):
                 cells = next(csv.reader([line], delimiter=separator)) if separator else [line]
             yield number, cells
-
-
-def _separator(text: str) -> str | None:
-    """What most lines of a table hold. In a single column there is none, and a comma belongs to the address."""
-    lines = [line for line in text[:LIMIT_LINE].split("\n") if _ADDRESS.search(line)]
-    counts = {separator: sum(separator in line for line in lines) for separator in "\t;|,"}
-    best = max(counts, key=counts.__getitem__)
-    return best if 2 * counts[best] > len(lines) else None
 
 
 def _url(address: str) -> str:

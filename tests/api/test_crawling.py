@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 
 import pytest
 
@@ -126,3 +128,8 @@ def test_a_refresh_of_an_archive_must_be_told_where_to_read(replayed):
     assert (semcrawl.refresh(folder, replay=archive).tally.unchanged, server.paths()) == (1, asked)
     assert semcrawl.refresh(folder, live=True).tally.unchanged == 1
     assert server.paths().count("/") == asked.count("/") + 1
+
+
+def test_reading_a_crawl_loads_neither_the_crawler_nor_the_learners():
+    script = "import sys, semcrawl; semcrawl.status; print({'httpx', 'scipy', 'sklearn'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8", timeout=120).strip() == "set()"

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from semcrawl.errors import InputError
-from semcrawl.files import parsing, printable, read_text
+from semcrawl.files import parsing, printable, read_text, table_separator
 from semcrawl.study.measuring.sheet_reading import VERDICTS
 from semcrawl.text import fold
 from semcrawl.urls import identity, seed_url
@@ -66,20 +66,16 @@ def read_judgments(path: Path) -> Judgments:
 
 def _split(path: Path, text: str) -> tuple[list[str], Rows]:
     """The last row above the first address, and the rows from there on."""
+    sniffed = islice((line.strip(" \n") for line in io.StringIO(text) if _ADDRESS.search(line)), SNIFFED_ROWS)
+    separator = table_separator(list(sniffed), SEPARATORS) or "\t"
     with parsing(path, "CSV", "Save it as CSV."):
-        reader = csv.reader(io.StringIO(text), delimiter=_separator(text), skipinitialspace=True)
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
     first = next((place for place, (_, cells) in enumerate(rows) if _address_column(cells) is not None), None)
     if first is None:
         raise InputError(f"{path} holds no web address. Put one on each line, such as https://example.org/page.")
     return rows[first - 1][1] if first else [], rows[first:]
-
-
-def _separator(text: str) -> str:
-    """The first that cuts nearly every line with an address. In a plain list, a comma belongs to its address."""
-    lines = list(islice((line.strip(" \n") for line in io.StringIO(text) if _ADDRESS.search(line)), SNIFFED_ROWS))
-    return next((mark for mark in SEPARATORS if sum(mark in line for line in lines) > len(lines) / 2), "\t")
 
 
 def _address_column(cells: list[str]) -> int | None:

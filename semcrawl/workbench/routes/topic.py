@@ -9,7 +9,6 @@ from semcrawl.api import results
 from semcrawl.api.drafts import Draft, is_applied, preview_draft, save_draft, undo_draft
 from semcrawl.api.editing import edit_as_dict, parse_edit
 from semcrawl.api.refining import Shift, rescore
-from semcrawl.api.suggesting import suggest
 from semcrawl.errors import InputError
 from semcrawl.workbench.routes.common import Current, answer
 
@@ -86,6 +85,8 @@ def preview(session: Current, draft: Steps) -> Response:
 
 @router.post("/topic/suggestions")
 def suggestions(session: Current) -> Response:
+    from semcrawl.api.suggesting import suggest  # its libraries would double the workbench's start-up
+
     found = suggest(session.folder).suggestions
     return answer([{"suggestion": each, "steps": [edit_as_dict(each.edit)]} for each in found])
 

@@ -17,7 +17,7 @@ const MESSAGES = [
   [/^The crawl ended unexpectedly/, "抓取意外中断。已保存的内容不受影响，请重新开始。"],
   [/the disk is full/, "磁盘已满或出现故障。已保存的内容不受影响，请腾出空间后重试。"],
   [/^(.+) cannot be (?:read|written)\. If Excel/, "无法读写 $1。若它正被其他程序打开，请先关闭；否则请检查权限。"],
-  [/optional (\w+) extra.*run: (.+)/, "此功能需要可选组件 $1。请在 semcrawl 的源码目录中运行：$2"],
+  [/^This needs the (\w+) extra.*To install it: (.+)/, "此功能需要可选组件 $1。请运行：$2"],
   [/^(.+) is not a host name/, "“$1”不是站点名称。请写成 example.org 的形式。"],
   [/[Nn]o concept (?:is )?called (.+?)\. Did you mean (.+?)(?: or .*)?\?/, "没有名为“$1”的概念。是否要找“$2”？"],
   [/[Nn]o concept (?:is )?called (.+?)\.(?: |$)/, "没有名为“$1”的概念。可在“主题”中查看全部概念。", "No concept is called $1. The Topic view lists them all."],
