@@ -175,6 +175,14 @@ def check_missing_extra(installed: Installation) -> None:
     installed.run("semcrawl", *export)
 
 
+def failures(installed: Installation) -> Iterator[str]:
+    for check in (check_package, check_demo, check_crawl, check_workbench, check_missing_extra):
+        try:
+            check(installed)
+        except Failure as failure:
+            yield f"FAILED: {failure}"
+
+
 def check_installs(pythons: list[str], sources: list[str], with_pip: bool) -> bool:
     passed = True
     with tempfile.TemporaryDirectory() as built:
@@ -182,14 +190,10 @@ def check_installs(pythons: list[str], sources: list[str], with_pip: bool) -> bo
         requirements = {"wheel": str(next(Path(built).glob("*.whl"))), "git": f"git+{ROOT.as_uri()}"}
         for python in pythons:
             for source in sources:
-                start, verdict = time.monotonic(), "ok"
+                start = time.monotonic()
                 with tempfile.TemporaryDirectory() as folder:
-                    try:
-                        installed = Installation(python, requirements[source], Path(folder), with_pip)
-                        for check in (check_package, check_demo, check_crawl, check_workbench, check_missing_extra):
-                            check(installed)
-                    except Failure as failure:
-                        passed, verdict = False, f"FAILED: {failure}"
+                    found = list(failures(Installation(python, requirements[source], Path(folder), with_pip)))
+                passed, verdict = passed and not found, "\n".join(found) or "ok"
                 version = run(python, "--version").stdout.strip()
                 print(f"{version:15} {source:6} {time.monotonic() - start:4.0f} s  {verdict}", flush=True)
     return passed
