@@ -13,7 +13,7 @@ from semcrawl.api.exporting import FORMATS
 from semcrawl.engine.checkpoint import CHECKPOINT_NAME
 from semcrawl.store.database import DATABASE_NAME, FORMAT_VERSION, connect_in_memory, set_meta
 from semcrawl.store.pages import EVERY_PAGE
-from tests.store.format_fixture import FOLDER, facts
+from tests.store.format_fixture import FOLDER, PAGES, facts
 
 
 def unpacked(version, folder):
@@ -95,16 +95,27 @@ def test_the_database_alone_is_rescored_on_another_computer(folder, stated):
     assert semcrawl.concept_counts(folder)["昆曲"].own > 0
 
 
-@pytest.mark.parametrize("source", ["another crawl", "this crawl's future"])
+DIVERGED = pytest.param(
+    "a copy that went another way",
+    marks=pytest.mark.xfail(strict=True, reason="a checkpoint knows its last fetch by number alone"),
+)
+
+
+@pytest.mark.parametrize("source", ["another crawl", "this crawl's future", DIVERGED])
 def test_a_checkpoint_that_is_not_its_own_is_ignored(tmp_path, source):
     plain, misled, other = (unpacked(FORMAT_VERSION, tmp_path / name) for name in "abc")
     if source == "another crawl":
         (other / DATABASE_NAME).unlink()
         semcrawl.crawl(other / "demo.toml", other, max_pages=5)
-    else:
+    elif source == "this crawl's future":
         resumed(other)
+    else:
+        resumed(other, max_pages=PAGES + 3)
+        semcrawl.refresh(plain, max_requests=10)
+        shutil.copy(plain / DATABASE_NAME, misled)
+        (plain / CHECKPOINT_NAME).unlink(missing_ok=True)
     shutil.copy(other / CHECKPOINT_NAME, misled)
-    assert resumed(misled) == resumed(plain)
+    assert resumed(plain) == resumed(misled)
 
 
 def test_a_newer_format_is_refused_and_left_alone(tmp_path):
