@@ -1,5 +1,6 @@
 """A test web with every page read and scored beforehand, so that a crawl of it costs only the frontier's work."""
 
+import asyncio
 import lzma
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -11,19 +12,20 @@ import numpy as np
 from warcio.archiveiterator import ArchiveIterator
 
 from benchmarks.kept_pages import BORDERLINE, TESTWEB
+from semcrawl.config import parse_config
 from semcrawl.engine.coordinator import FIRST_WINDOW, WINDOW_GROWTH
+from semcrawl.engine.copies import CopyFinder
 from semcrawl.engine.signals import page_signals
 from semcrawl.engine.urlbook import url_key, url_patterns
-from semcrawl.fingerprints import are_copies, band_keys, fingerprint
+from semcrawl.engine.worker import Worker
 from semcrawl.frontier.frontier import Frontier
 from semcrawl.frontier.graph import UrlFacts
-from semcrawl.packing import LinkColumns
+from semcrawl.packing import LinkColumns, unpack_links
 from semcrawl.records import Document, Response
 from semcrawl.settings import CrawlSettings
-from semcrawl.topic import Topic
+from semcrawl.topic import Topic, build_topic
 from semcrawl.urls import canonical, host_of
-from semcrawl.visits import Signals
-from semcrawl.web.reading import read
+from semcrawl.visits import Job, Signals, Visit
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,26 @@ class Web:
         self.redirects: dict[int, int] = {}
         self.served: set[int] = set()
         self._numbers: dict[int, int] = {}
-        self._bands: dict[int, tuple[int, bytes]] = {}
+        self._fingerprints: dict[int, bytes] = {}
+        self._copies = CopyFinder(self)
+        asyncio.run(self._read(name))
+
+    async def _read(self, name: str) -> None:
+        """With the real worker, for which this object stands in as the network. Its scores are not used."""
+        config = parse_config({"topic": {"keywords": ["any"], "lexicons": []}, "network": {"browser": False}})
+        worker = Worker(config, build_topic(config.topic), self)
         with lzma.open(TESTWEB / "webs" / f"{name}.warc.xz") as archive:
-            for record in ArchiveIterator(archive):
-                url = record.rec_headers["WARC-Target-URI"]
-                headers = {name.lower(): value for name, value in record.http_headers.headers}
-                self._add(Response(canonical(url, url), 200, headers, record.content_stream().read()))
+            for self._record in ArchiveIterator(archive):
+                url = self._record.rec_headers["WARC-Target-URI"]
+                self._add(self.number(url := canonical(url, url)), await worker.run(Job(url)))
+
+    async def get(self, url: str, *_validators: str | None) -> Response:
+        headers = {name.lower(): value for name, value in self._record.http_headers.headers}
+        return Response(url, 200, headers, self._record.content_stream().read())
+
+    def fingerprint(self, number: int) -> bytes:
+        """As the store gives it to the finder of copies."""
+        return self._fingerprints[number]
 
     def number(self, url: str) -> int:
         number = self._numbers.setdefault(url_key(canonical(url, url)), len(self.urls))
@@ -56,22 +72,16 @@ class Web:
             self.urls.append(url)
         return number
 
-    def _add(self, response: Response) -> None:
-        number, reading = self.number(response.url), read(response)
+    def _add(self, number: int, visit: Visit) -> None:
         self.served.add(number)
-        if reading.redirect:
-            self.redirects[number] = self.number(reading.redirect)
-        elif document := reading.document:
-            links = {self.number(link.url): link for link in document.links}
-            _, anchors, contexts, groups, roles = zip(*links.values(), strict=True) if links else [()] * 5
-            columns = LinkColumns(anchors, contexts, np.array(groups, np.uint16), np.array(roles, np.uint8))
-            document.links = []
-            self.pages[number] = Page(document, columns, np.array(list(links), int), self._original(number, document))
-
-    def _original(self, number: int, document: Document) -> int:
-        sketch = fingerprint(document.title, document.text)
-        met = [self._bands.setdefault(key, (number, sketch)) for key in band_keys(sketch)]
-        return next((other for other, its in met if other != number and are_copies(sketch, its)), number)
+        if visit.redirect:
+            self.redirects[number] = self.number(visit.redirect)
+        elif content := visit.content:
+            self._fingerprints[number] = content.fingerprint
+            original = self._copies.original_of(number, content.fingerprint)
+            targets = np.array([self.number(url) for url in content.link_urls], int)
+            links = unpack_links(content.packed_links, len(targets))
+            self.pages[number] = Page(content.document, links, targets, number if original is None else original)
 
 
 class Task:
@@ -92,14 +102,14 @@ class Task:
         else:
             self.judged = {web.number(url): document for url, document in judged.items()}
         self.relevant = len(set(self.judged.values()) - {BORDERLINE})
-        self._glance = topic.glance_urls(web.urls)
+        self.glance = topic.glance_urls(web.urls)
         self._hosts = [host_of(url) for url in web.urls]
         self._patterns = np.array([[crc32(part.encode()) for part in url_patterns(url)] for url in web.urls])
 
     def facts(self, numbers: list[int], hosts: dict[str, int]) -> UrlFacts:
         ids = [hosts.setdefault(self._hosts[number], len(hosts)) for number in numbers]
         lengths = [len(self.web.urls[number]) for number in numbers]
-        return UrlFacts(ids, *self._patterns[numbers].T, lengths, self._glance[numbers], [True] * len(numbers))
+        return UrlFacts(ids, *self._patterns[numbers].T, lengths, self.glance[numbers], [True] * len(numbers))
 
     def figures(self, order: Iterable[int], cap: int) -> tuple[float, int, int]:
         """`harvest_at_r`, `pages_to_50` and `pages_to_80`, as testweb counts them. A recall not reached is `cap`."""

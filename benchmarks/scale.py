@@ -58,6 +58,7 @@ class Meter(Worker):
         self._lenders: dict[bool, list[Visit]] = {False: [], True: []}
         self._random = Random(0)
         self._pages = 0
+        self._last_page_at, self._longest_pause = inf, 0.0
         self._marks: list[tuple[float, float]] = []
 
     def cpu_seconds(self) -> float:
@@ -68,6 +69,8 @@ class Meter(Worker):
             return await super().run(job)
         visit = await (self._borrow(job) if self._options.unread else super().run(job))
         self._pages += 1
+        now = time.thread_time()
+        self._longest_pause, self._last_page_at = max(self._longest_pause, now - self._last_page_at), now
         if self._pages % STRETCH == 0:
             self._mark()
         return visit
@@ -102,7 +105,7 @@ class Meter(Worker):
             print(
                 f"pages {self._pages - stretches * STRETCH:,} to {self._pages:,} of this run: "
                 f"{1 / ours:.0f} per CPU-second ({ours * 1000:.2f} ms each; making one took {making * 1000:.3f}), "
-                f"peak {peak_megabytes():.0f} MB",
+                f"peak {peak_megabytes():.0f} MB, longest pause {self._longest_pause:.2f} CPU s",
                 flush=True,
             )
         if self._pages >= self._die_at:

@@ -2,6 +2,7 @@
 
 python -m benchmarks.signals tasks      the judged, extra and held-out tasks, beside semantic PageRank
 python -m benchmarks.signals signals    what each signal adds on the judged tasks: some five CPU minutes
+python -m benchmarks.signals urls       how often a URL with topic terms in it is on the topic
 python -m benchmarks.signals cpu        ranking and learning over each whole web
 """
 
@@ -14,11 +15,12 @@ from time import process_time
 import numpy as np
 
 from benchmarks.closed_web import Crawl, Task, Web
-from benchmarks.kept_pages import TESTWEB, judgments
+from benchmarks.kept_pages import BORDERLINE, TESTWEB, judgments
 from semcrawl.config import load_config
 from semcrawl.frontier.strategies.adaptive.priors import SIGNALS
 from semcrawl.settings import CrawlSettings, TopicSettings
 from semcrawl.topic import build_topic
+from semcrawl.visits import ALL_TERMS
 
 # Model-written topics, graded by the scorer. The priors were fitted on the judged and the extra tasks alone.
 TOPICS = {
@@ -116,6 +118,22 @@ def compare_signals(all_cases: Iterator[Case]) -> None:
         print_row(f"`{name}`", f"{harvest:+.3f}", *("{:+.0%} ± {:.0%}".format(*change) for change in changes))
 
 
+def count_urls(all_cases: Iterator[Case]) -> None:
+    counts = np.zeros((3, 2), int)
+    for _, task, _ in all_cases:
+        on_topic, anchored = np.zeros((2, len(task.glance)), bool)
+        on_topic[[number for number, document in task.judged.items() if document != BORDERLINE]] = True
+        for number, page in task.web.pages.items():
+            anchored[page.targets[task.signals[number].anchor[:, ALL_TERMS] > 0]] = True
+        kinds = task.glance >= 0, task.glance > 0, (task.glance > 0) & ~anchored
+        counts += [(kind.sum(), on_topic[kind].sum()) for kind in kinds]
+    print_head("URLs", "Number", "On the topic")
+    for name, (urls, hits) in zip(
+        ("all", "with topic terms", "with them, and none in any anchor"), counts, strict=True
+    ):
+        print_row(name, f"{urls:,}", f"{hits / urls:.0%}")
+
+
 def compare_cpu(all_cases: Iterator[Case]) -> None:
     """All of the frontier's work counts: the graph, PageRank, the queues and the reasons for each fetch too."""
     strategies = ("adaptive", "semantic-pagerank", "bfs")
@@ -130,7 +148,12 @@ def compare_cpu(all_cases: Iterator[Case]) -> None:
 
 
 def main() -> None:
-    tables = {"tasks": (compare_tasks, list(TOPICS)), "signals": (compare_signals, []), "cpu": (compare_cpu, [])}
+    tables = {
+        "tasks": (compare_tasks, list(TOPICS)),
+        "signals": (compare_signals, []),
+        "urls": (count_urls, ["held-out"]),
+        "cpu": (compare_cpu, []),
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("table", choices=tables, nargs="?", default="tasks")
     compare, sets = tables[parser.parse_args().table]

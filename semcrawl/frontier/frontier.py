@@ -20,7 +20,7 @@ QUEUED = int(State.QUEUED)  # NumPy compares with a plain int several times fast
 SWEEP_STEP = 1 << 16  # URLs that a re-ranking values before it lets the crawl go on: some hundredths of a second
 # URLs a page that may be valued again because their family's suspicion changed. Any others wait for the next
 # re-ranking, so that a large host whose suspicion comes and goes cannot slow the crawl.
-REVIEW_ALLOWANCE = 200
+REVIEW_ALLOWANCE = 100
 
 
 class Frontier:
@@ -45,7 +45,7 @@ class Frontier:
         self._ranking = False
         self._pages_to_rerank = 0
         self._swept: int | None = None  # URLs that the re-ranking under way has valued
-        self._reviewed = 0
+        self._allowance = SWEEP_STEP
 
     def add_seeds(self, urls: Ids) -> None:
         self.graph.depth[urls] = 0
@@ -145,6 +145,7 @@ class Frontier:
         self.semantic.add_weighted(batch, batch.relevance, batch.scent)
         self.strategy.learn_batch(batch)
         self._pages_to_rerank -= len(batch.steps)
+        self._allowance = min(self._allowance + REVIEW_ALLOWANCE * (len(batch.steps) + len(batch.misses)), SWEEP_STEP)
         if self._ranking:
             if self._pages_to_rerank <= 0 and self._swept is None:
                 self._start_sweep()
@@ -166,9 +167,9 @@ class Frontier:
             self.scheduler.set_all_best(self._queues.best_of_all(len(self.scheduler)))
 
     def _review_family(self, url: int) -> None:
-        if self._reviewed <= REVIEW_ALLOWANCE * len(self.graph.rows) + SWEEP_STEP:
+        if self._allowance > 0:
             urls = self._queues.urls(self.graph.host.values.item(url))
-            self._reviewed += len(urls)
+            self._allowance -= len(urls)
             self.revalue(urls[self.traps.are_family(urls, url)])
 
     def _eligible(self, urls: Ids | slice) -> Array:
