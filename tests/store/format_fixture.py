@@ -47,7 +47,7 @@ def make_crawl(folder):
     config.write_text(config.read_text("utf-8").replace("[topic]", '[topic]\nexclude = ["招聘"]'), "utf-8")
     semcrawl.crawl(config, folder, max_pages=PAGES)
     semcrawl.refresh(folder, max_requests=5)
-    semcrawl.draw_sample(folder, SAMPLED, "fetched", seed=1)
+    semcrawl.sample(folder, size=SAMPLED, source="fetched", seed=1)
     while page := semcrawl.next_to_label(folder, JUDGE).page:
         relevant = page.url in RELEVANT_IN_PORTAL or not page.url.startswith(PORTAL)
         semcrawl.set_label(folder, page.url_id, "relevant" if relevant else "irrelevant", JUDGE)
