@@ -1,7 +1,8 @@
 """Fetches a few named pages, as a crawl that follows no link, so that all its courtesy and guards hold."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from tempfile import TemporaryDirectory
 
 from semcrawl.api.arguments import opened
@@ -10,6 +11,8 @@ from semcrawl.records import Document
 from semcrawl.settings import Config, CrawlSettings
 from semcrawl.store.history import stored_documents
 from semcrawl.urls import identity
+
+SHOWN_FAILURES = 10
 
 
 def fetch_pages(urls: Sequence[str], config: Config) -> tuple[dict[str, Document], dict[str, str]]:
@@ -24,6 +27,12 @@ def fetch_pages(urls: Sequence[str], config: Config) -> tuple[dict[str, Document
             ends = _ends(database, urls)
     pages = {url: end for url, end in ends.items() if isinstance(end, Document)}
     return pages, {url: end for url, end in ends.items() if isinstance(end, str)}
+
+
+def failure_notes(failures: Mapping[str, str]) -> list[str]:
+    lines = [f"Left out {url} ({reason})" for url, reason in failures.items()]
+    more = Counter(reason.partition(":")[0] for reason in list(failures.values())[SHOWN_FAILURES:])
+    return lines[:SHOWN_FAILURES] + [f"Left out {count:,} more ({cause})" for cause, count in more.items()]
 
 
 def _ends(database: sqlite3.Connection, urls: Sequence[str]) -> dict[str, Document | str]:

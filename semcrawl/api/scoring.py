@@ -8,13 +8,15 @@ from pathlib import Path
 from semcrawl.api.arguments import ConfigLike, Location
 from semcrawl.api.topics import load_topic
 from semcrawl.errors import InputError
-from semcrawl.files import read_text
-from semcrawl.records import Document, Match
+from semcrawl.extras import is_installed, require
+from semcrawl.files import read_bytes, read_text
+from semcrawl.records import Document, Match, Response
 from semcrawl.topic import Topic
 from semcrawl.web.reading import read_file
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 JSON_LINES_LIMIT_MB = 500
+PDF_LIMIT_MB = 200
 PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".txt", ".md", *JSON_LINES_SUFFIXES)  # of files in a folder
 
 
@@ -37,7 +39,7 @@ def score_text(topic: Topic | ConfigLike, text: str, title: str = "") -> ScoredT
 
 
 def score_files(topic: Topic | ConfigLike, paths: Location | Iterable[Location]) -> Iterator[ScoredText]:
-    """Score saved pages, text files, folders of them, and files of JSON lines with a `text` on each."""
+    """Score saved pages, text files, PDFs, folders of them, and files of JSON lines with a `text` on each."""
     topic = _as_topic(topic)
     for path, line, record_id, document in read_documents([paths] if isinstance(paths, str | Path) else paths):
         yield _scored(topic, document, str(path), line, record_id)
@@ -47,16 +49,28 @@ def read_documents(paths: Iterable[Location]) -> Iterator[tuple[Path, int | None
     """Each document in some files, with its path and, in JSON lines, its line and `id`."""
     for path in map(Path, paths):
         if path.is_dir():
-            inside = sorted(file for file in path.rglob("*") if file.suffix.lower() in PAGE_SUFFIXES and file.is_file())
+            suffixes = (*PAGE_SUFFIXES, ".pdf") if is_installed("pdf") else PAGE_SUFFIXES
+            inside = sorted(file for file in path.rglob("*") if file.suffix.lower() in suffixes and file.is_file())
             if not inside:
-                raise InputError(f"{path} holds no pages: no file in it ends in {', '.join(PAGE_SUFFIXES)}.")
+                raise InputError(f"{path} holds no pages: no file in it ends in {', '.join(suffixes)}.")
             yield from read_documents(inside)
         elif path.suffix.lower() in JSON_LINES_SUFFIXES:
             for number, line in enumerate(read_text(path, JSON_LINES_LIMIT_MB).split("\n"), 1):
                 if line.strip():
                     yield path, number, *_parse_line(line, f"{path}, line {number}")
         else:
-            yield path, None, None, read_file(path)
+            yield path, None, None, _read_pdf(path) if path.suffix.lower() == ".pdf" else read_file(path)
+
+
+def _read_pdf(path: Path) -> Document:
+    from semcrawl.api.aside import run_aside
+    from semcrawl.web.reading.pdf import read_pdf
+
+    require("pypdfium2", "pdf")
+    reading = run_aside(read_pdf(Response("", 200, {}, read_bytes(path, PDF_LIMIT_MB))))
+    if reading.document is None:
+        raise InputError(f"{path} is {reading.detail}. Save its text as a .txt file.")
+    return reading.document
 
 
 def _parse_line(line: str, place: str) -> tuple[str | int | None, Document]:

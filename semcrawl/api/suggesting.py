@@ -49,7 +49,10 @@ def suggest(
 
     notes = []
     if not can_teach(corpus):
-        notes.append("There are few labels or none, so these rest on the topic's own scores. Labels make them better.")
+        notes.append(
+            "With few labels or none, these rest on the topic's own scores, so the confident ones are weak: "
+            "they can support a page, but not carry it. Labels make them better."
+        )
     if save_vectors and used:
         write_vectors(used, Path(save_vectors))
         notes.append(f"The vectors of {len(used.words):,} words are in {save_vectors}.")

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from math import exp
 
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
 from semcrawl.text import HAN
 from semcrawl.topic.boundaries import SUFFIXES
 from semcrawl.topic.dictionary import TOTAL_FREQUENCY, frequency, package_file
@@ -14,6 +12,7 @@ IDF_WORDS = 40  # turns a share of jieba's IDF documents into about a share of w
 PHRASE_SHARE = 0.1  # of its rarest word's mentions, which a phrase may take by chance
 ENGLISH_WORD = 2e-4  # there is no table for English: the share of a word just past the commonest few hundred
 COMMON = 300  # below this frequency, the dictionary's parts of speech are often wrong
+BLAND = 8000  # a verb this common suits any subject: 需要, 发现
 GLUE = 50_000  # a character this common by itself is a particle, which jieba has stuck to its neighbour
 
 # Adjectives, conjunctions, adverbs, directions, numbers, prepositions, measures, pronouns, particles and states.
@@ -47,7 +46,9 @@ class Background:
 
     def __init__(self, words: Collection[str]) -> None:
         self._shares = {word: exp(-float(idf)) / IDF_WORDS for word, idf in _entries("analyse/idf.txt", words)}
-        self._tags = {word: tag for word, tag in _entries("dict.txt", words) if frequency(word) >= COMMON}
+        tags = dict(_entries("dict.txt", words))
+        self._tags = {word: tag for word, tag in tags.items() if frequency(word) >= COMMON}
+        self.places = {word for word, tag in tags.items() if tag in ("ns", "nt") and _is_official(word)}
         self._everyday = set(_EVERYDAY_ENGLISH.split())
 
     def share(self, phrase: Phrase) -> float:
@@ -62,6 +63,8 @@ class Background:
         """Whether it could name what a text is about."""
         first, last = phrase[0], phrase[-1]
         if first.isascii():
+            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
             is_phrase = min(len(first), len(last)) > 2 and ENGLISH_STOP_WORDS.isdisjoint(set(phrase) - {"of"})
             return is_phrase and self._everyday.isdisjoint((last, last.removesuffix("s")))
         if any(self._is_grammar(word) for word in phrase[first in _PREFIXES :]):
@@ -74,8 +77,14 @@ class Background:
 
     def _is_grammar(self, word: str) -> bool:
         if frequency(word):
-            return self._tags.get(word, "n")[0] in _GRAMMAR
+            tag = self._tags.get(word, "n")
+            return tag[0] in _GRAMMAR or (tag == "v" and len(word) > 1 and frequency(word) >= BLAND)
         return len(word) == 2 and max(map(frequency, word)) >= GLUE
+
+
+def _is_official(place: str) -> bool:
+    """The tag alone will not do: the dictionary has 昆曲 and 太阳 as places."""
+    return any(place.endswith(ending) or frequency(place + ending) for ending in ("省", "市", "县", "大学"))
 
 
 def _entries(name: str, words: Collection[str]) -> Iterator[tuple[str, str]]:

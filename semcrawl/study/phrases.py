@@ -30,6 +30,7 @@ class Tally(NamedTuple):
     pages: int
     mentions: int  # up to a limit in each page
     usual: float  # its share of the words of general text
+    is_place: bool  # or a university
 
 
 def opening(document: Document, size: int) -> str:
@@ -63,12 +64,12 @@ def phrases_in(page: Clauses) -> Iterator[Phrase]:
 
 def tally_terms(pages: Sequence[Clauses], word_pages: int, phrase_pages: int) -> dict[str, Tally]:
     """By term, the commonest first. A word must stand on `word_pages` of the pages, and a phrase on `phrase_pages`."""
-    holders, mentions, capped = Counter[Phrase](), Counter[Phrase](), Counter[Phrase]()
+    holders, mentions, excess = Counter[Phrase](), Counter[Phrase](), Counter[Phrase]()
     for page in pages:
         counts = Counter(phrases_in(page))
         holders.update(counts.keys())
         mentions.update(counts)
-        capped.subtract({phrase: count - MOST_MENTIONS for phrase, count in counts.items() if count > MOST_MENTIONS})
+        excess.update({phrase: count - MOST_MENTIONS for phrase, count in counts.items() if count > MOST_MENTIONS})
     recurring = [
         phrase
         for phrase, count in holders.most_common()
@@ -93,7 +94,13 @@ def tally_terms(pages: Sequence[Clauses], word_pages: int, phrase_pages: int) ->
         piece for phrase in recurring for piece in inside(phrase) if HAN.match(piece) and not frequency(piece)
     }
     return {
-        term: Tally(phrase, holders[phrase], mentions[phrase] + capped[phrase], background.share(phrase))
+        term: Tally(
+            phrase,
+            holders[phrase],
+            mentions[phrase] - excess[phrase],
+            background.share(phrase),
+            term in background.places,
+        )
         for term, phrase in terms.items()
         if term not in fragments
     }

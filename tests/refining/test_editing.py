@@ -150,8 +150,12 @@ def test_a_changed_ontology_is_read_again(config):
     assert "豫剧" in terms(config)
 
 
-def test_a_merged_copy_gives_the_same_topic(config):
-    editing.save_edits(config, [AddConcept("越剧", "戏剧"), Veto("平剧"), Weaken("脸谱")])
+@pytest.mark.parametrize("concepts", ["", 'concepts = ["京剧"]\n'])
+def test_a_merged_copy_gives_the_same_topic(config, concepts):
+    config.write_text(config.read_text("utf-8").replace("[topic]\n", f"[topic]\n{concepts}"), "utf-8")
+    editing.save_edits(config, [AddConcept("越剧", "戏剧"), Veto("平剧"), Weaken("脸谱"), SetWeight("曲艺", 0.4)])
+    editing.save_edits(config, [AddConcept("相声"), AddConcept("锣鼓", weak=True)])
+    assert (terms(config)["曲艺"].weight, terms(config)["相声"].weak, terms(config)["锣鼓"].weak) == (0.4, False, True)
     merged = editing.merge_topic(config, config.with_name("merged.owl"))
     settings = load_config(config).topic.model_copy(update={"ontologies": (merged,), "refinements": None})
     copy = load_config(config).model_copy(update={"topic": settings})

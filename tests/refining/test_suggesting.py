@@ -62,3 +62,21 @@ def test_trained_vectors_can_be_saved_and_used_again(folder, label, tmp_path):
 def test_a_crawl_of_one_page_gives_no_suggestions(config):
     crawl(config, config.parent / "tiny", max_pages=1)
     assert suggest(config.parent / "tiny", accept=True).suggestions == []
+
+
+def test_terms_accepted_without_labels_carry_no_page_until_labels_vouch_for_them(config, folder, kept, label):
+    remove_words(folder, ["脸谱"])
+    before = {term.term for term in load_topic(config).terms}
+    suggest(folder, accept=True)
+    added = [term for term in load_topic(config).terms if term.term not in before]
+    assert added
+    assert all(term.weak for term in added)
+    rescore(folder)
+    assert kept() == {"named"}
+    assert not {term.term for term in added} & {each.term for each in suggest(folder).suggestions}
+
+    label()
+    suggest(folder, accept=True)
+    rescore(folder)
+    assert kept() == {"named", "unnamed"}
+    assert {term.term for term in added} & {term.term for term in load_topic(config).terms if term.is_strong}

@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
-from semcrawl.api.scoring import score_text
+from semcrawl.api.scoring import score_files, score_text
 from semcrawl.api.starting import topic_from_examples
 from semcrawl.config import load_config
 from semcrawl.errors import InputError
 from semcrawl.records import Document
 from semcrawl.study.starting.keywords import extract_keywords, merge_keywords
+from tests.crawls.test_browser_and_pdf import pdf_of
 from tests.scripted_server import ScriptedServer, redirect
 
 OPERA = [
@@ -56,7 +57,7 @@ def test_a_disclaimer_on_every_page_gives_no_keyword():
 
 
 def test_own_keywords_stay_above_the_others():
-    assert merge_keywords({"戏曲": 2, "京劇": 0.5}, {"京剧": 1, "唱腔": 0.8}) == {"戏曲": 2, "京劇": 0.5, "唱腔": 0.36}
+    assert merge_keywords({"戏曲": 2, "京劇": 0.5}, {"京剧": 1, "唱腔": 0.8}) == {"戏曲": 2, "京劇": 0.5, "唱腔": 0.2}
 
 
 def test_a_folder_of_examples_makes_a_working_topic(tmp_path):
@@ -107,3 +108,24 @@ def test_the_output_of_seeds_feeds_a_new_topic(tmp_path):
         )
     assert "from 2 examples" in done.stderr
     assert {"梨园", "京剧", "唱腔"} <= load_config(tmp_path / "戏.toml").topic.keywords.keys()
+
+
+def test_places_and_verbs_of_any_subject_are_no_keywords():
+    found = keywords(f"天津，需要，发现。{text}天津，需要，发现。" for text in OPERA)
+    assert found.keys() == keywords(OPERA).keys()
+
+
+def test_drawn_words_weigh_less_beside_more_own_ones():
+    weights = [merge_keywords(dict.fromkeys("甲乙丙丁"[:own], 1), {"唱腔": 1})["唱腔"] for own in range(5)]
+    assert weights == [1, 0.9, 0.5, 0.3, 0.3]
+
+
+def test_a_pdf_is_scored_and_serves_as_an_example(tmp_path):
+    pytest.importorskip("pypdfium2")
+    (paper := tmp_path / "paper.PDF").write_bytes(pdf_of(["看戏"], *([text] for text in OPERA)))
+    started = topic_from_examples(paper, "戏", tmp_path / "t.toml")
+    assert "京剧" in started.keywords
+    assert [(text.title, text.on_topic) for text in score_files(started.path, tmp_path)] == [("看戏", True)]
+    paper.write_bytes(b"%PDF-1.4 and nothing more")
+    with pytest.raises(InputError, match=r"paper\.PDF is a PDF that cannot be read"):
+        list(score_files(started.path, paper))

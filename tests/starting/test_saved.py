@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from semcrawl.api.starting import find_seeds
+from semcrawl.api.seeding import find_seeds
 from semcrawl.config import load_config, read_seed_list
 from semcrawl.errors import InputError
 from semcrawl.study.starting.leads import Leads, true_address
@@ -138,3 +138,20 @@ def test_adding_keeps_comments_and_earlier_seeds(crawl, tmp_path):
 def test_a_shipped_configuration_is_not_changed():
     with pytest.raises(InputError, match="of your own"):
         find_seeds("university", SAVED / "bing.html", add=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("sites.csv", '序号,名称,网址\n1,汽车之家,https://a.example/\n2,"京剧, 昆曲",www.b.example\n'),
+        ("sites.csv", "url;name\nhttps://a.example/;汽车之家\nhttp://www.b.example/;京剧 昆曲\n"),
+        ("sites.txt", "汽车之家：https://a.example/\nhttp://www.b.example/  # 京剧、昆曲\n"),
+    ],
+)
+def test_the_words_beside_a_listed_address_describe_it(tmp_path, name, text):
+    (tmp_path / name).write_text(text, "gbk")
+    seeds = find_seeds(TOPIC, tmp_path / name).seeds
+    assert [(seed.url, seed.title, seed.relevance > 0.5) for seed in seeds] == [
+        ("http://www.b.example/", "京剧 昆曲", True),
+        ("https://a.example/", "汽车之家", False),
+    ]

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from semcrawl.api.starting import find_seeds
+from semcrawl.api.seeding import find_seeds
 from semcrawl.errors import SemcrawlError
 from tests.scripted_server import DROP, Answer, ScriptedServer, redirect
 

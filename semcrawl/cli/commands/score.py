@@ -15,7 +15,7 @@ SHOWN_TERMS = 6
 def score(
     config: ConfigArgument,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Saved pages, text files, folders, or JSON lines of texts.")
+        list[Path], typer.Argument(metavar="FILE...", help="Saved pages, texts, PDFs, folders, or JSON lines.")
     ],
     as_json: JsonFlag = False,
 ) -> None:

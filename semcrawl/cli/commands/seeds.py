@@ -31,7 +31,7 @@ def seeds(
     as_json: JsonFlag = False,
 ) -> None:
     """Find and rank pages to start a crawl from."""
-    from semcrawl.api.starting import find_seeds
+    from semcrawl.api.seeding import find_seeds
 
     found = find_seeds(
         config,

@@ -17,6 +17,7 @@ def suggest(
         Path | None, typer.Option(metavar="FILE", help="Word vectors. Default: the topic's, or trained on the crawl.")
     ] = None,
     save_vectors: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the vectors to a new file.")] = None,
+    most: Annotated[int, typer.Option("-n", min=0, help="Terms to add that are listed; --json gives all.")] = 30,
     as_json: JsonFlag = False,
 ) -> None:
     """Propose terms to add, and terms to drop or weaken. Labels make them better, but are not needed."""
@@ -30,14 +31,17 @@ def suggest(
             show_json(each)
         elif each.action == "add":
             example = each.examples[0].snippet if each.examples else ""
-            additions.append((mark, each.term, f"{each.weight:.2f}", each.concept, each.reason, shortened(example, 56)))
+            weight = f"{each.weight:.2f}{' weak' * each.weak}"
+            additions.append((mark, each.term, weight, each.concept, each.reason, shortened(example, 56)))
         else:
             show(f"{mark:1}  {each.action} {each.term} (under {each.concept}): {each.reason}")
             for hit in each.examples:
                 show(f"     {hit.relevance:.2f}  {shortened(hit.title)}  {hit.url}\n           {hit.snippet}")
             show()
-    if additions:
-        show_table(("", "add", "weight", "under", "evidence", "example"), additions)
+    if additions[:most]:
+        show_table(("", "add", "weight", "under", "evidence", "example"), additions[:most])
+    if rest := additions[most:]:
+        show(f"And {len(rest)} more, which -n {len(additions)} explains: {', '.join(m + t for m, t, *_ in rest)}")
 
     confident = sum(each.confident for each in found.suggestions)
     tell(

@@ -43,12 +43,9 @@ def terms_to_drop(corpus: Corpus) -> Iterator[Suggestion]:
         confident = judged >= SURE_FALSE and term.source != "keyword"
         reason = f"carries {len(wrong)} false hits ({judged} labelled so) and {len(good)} good pages"
         examples = examples_of(corpus, term.term, wrong)
-        described = term.term, term.concept, term.weight, confident, reason, len(holding[term.term]), examples
-        yield (
-            Suggestion("weaken", *described, Weaken(term.term))
-            if weaken
-            else Suggestion("drop", *described, Veto(term.term))
-        )
+        edit = Weaken(term.term) if weaken else Veto(term.term)
+        described = term.term, term.concept, term.weight, weaken, confident, reason, len(holding[term.term])
+        yield Suggestion("weaken" if weaken else "drop", *described, examples, edit)
 
 
 def _lost(corpus: Corpus, term: Term, pages: list[int], weaken: bool) -> list[int]:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from semcrawl.study.refining.corpus import Corpus
 from semcrawl.topic import Term
-from semcrawl.topic.matching import Matcher
 from semcrawl.topic.terms import spelling
 from semcrawl.topic.vectors import LEAST_SIMILARITY, WordVectors
 
@@ -18,7 +17,6 @@ LIKENESS = 0.3  # what the most similar term adds to its concept's claim, beside
 class Placer:
     def __init__(self, corpus: Corpus, vectors: WordVectors | None) -> None:
         self._terms = [term for term in corpus.topic.terms if term.is_strong]
-        self._matcher = Matcher([term.term for term in self._terms])
         self._vectors = vectors
         rows = vectors.rows if vectors else {}
         self._embedded = [term for term in self._terms if spelling(term.term) in rows]
@@ -42,9 +40,7 @@ class Placer:
         return term.term if term else None, similarity
 
     def concept_for(self, word: str, pages: NDArray[np.int32], amounts: NDArray[np.float64]) -> str:
-        """That of a term inside the word; else the one that shares its pages most, or has a term most like it."""
-        if inside := self._matcher.choose(word, self._matcher.candidates(word)):
-            return self._terms[inside[-1][2]].concept
+        """The one that shares the word's pages most, or has a term most like it."""
         claims = defaultdict(float, {self._terms[0].concept: 0.0})
         for page, amount in zip(pages.tolist(), (amounts / np.linalg.norm(amounts)).tolist(), strict=True):
             for concept, mentions in self._mentions[page].items():

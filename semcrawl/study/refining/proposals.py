@@ -27,6 +27,7 @@ class Suggestion:
     term: str
     concept: str  # the label of the concept, or the keyword, that it belongs under
     weight: float  # proposed for a new term; the present one otherwise
+    weak: bool  # whether it would then only support a page
     confident: bool
     reason: str
     pages: int  # that hold it

@@ -10,7 +10,7 @@ from semcrawl.study.refining.corpus import Corpus
 from semcrawl.study.refining.embedding import train_vectors
 from semcrawl.study.refining.false_hits import terms_to_drop
 from semcrawl.study.refining.learning import beliefs
-from semcrawl.study.refining.new_terms import terms_to_add
+from semcrawl.study.refining.new_terms import on_probation, terms_to_add
 from semcrawl.study.refining.proposals import Suggestion
 from semcrawl.topic import Topic
 from semcrawl.topic.dictionary import TOTAL_FREQUENCY, frequency
@@ -44,13 +44,13 @@ def _candidates(likely: Sequence[Clauses], others: Sequence[Clauses], topic: Top
     phrases = {tally.phrase for tally in tallies.values()}
     elsewhere = Counter(phrase for page in others for phrase in phrases.intersection(phrases_in(page)))
     words = sum(len(clause) for page in likely for clause in page)
-    strong = {spelling(term.term) for term in topic.terms if term.is_strong}
+    strong = {term.term for term in topic.terms if term.is_strong}
     found = []
     for term, tally in tallies.items():
         contrasts = tally.pages * len(others) >= CONTRAST * elsewhere[tally.phrase] * len(likely)
         is_key = term.isascii() or tally.mentions >= KEYNESS * frequency(term) / TOTAL_FREQUENCY * words
-        # A phrase around a term finds no page that the term does not, and would hide it.
-        if contrasts and is_key and term not in known and strong.isdisjoint(tally.phrase):
+        # A phrase around a strong term finds no page that the term does not, and would hide it.
+        if contrasts and is_key and term not in known and strong.isdisjoint(inner for *_, inner in topic.spans(term)):
             found.append(term)
             known.update(word_forms(term))
     return found[:MOST_CANDIDATES]
@@ -59,7 +59,8 @@ def _candidates(likely: Sequence[Clauses], others: Sequence[Clauses], topic: Top
 def _known(topic: Topic) -> set[str]:
     """A word that only supports a page may be proposed, unless it is an ontology or the user who has it so."""
     ontology = topic.ontology
-    taken = [term.term for term in topic.terms if not (term.weak and term.is_guessed)]
-    taken += [*ontology.vetoes, *ontology.weakened, *ontology.removed_names]
-    taken += [name for concept in ontology.concepts.values() for name in concept.names]
+    taken = {term.term for term in topic.terms if not (term.weak and term.is_guessed)}
+    taken.update(name for concept in ontology.concepts.values() for name in concept.names)
+    taken -= on_probation(topic).keys()
+    taken |= ontology.vetoes | ontology.weakened | ontology.removed_names
     return {form for word in taken for form in word_forms(spelling(word))}

@@ -20,7 +20,8 @@ MANY_EXAMPLES = 5  # from here on, a word must stand in two of them and a phrase
 LEAST_LIFT = 6.0  # times commoner in the examples than is usual
 NO_LIFT = 4.0  # the lift that any text's words reach by chance
 FLATTENING = 0.25  # a few examples rank words only roughly, so their weights stay close
-BELOW_OWN = 0.9  # of the lightest of the user's own keywords
+# The most that a drawn word weighs beside one, two, and more of the user's own: those say more than examples do.
+BELOW_OWN = (0.9, 0.5, 0.3)
 
 
 def extract_keywords(examples: Iterable[Document]) -> tuple[dict[str, float], int]:
@@ -35,7 +36,7 @@ def extract_keywords(examples: Iterable[Document]) -> tuple[dict[str, float], in
 
 def merge_keywords(own: Mapping[str, float], extracted: Mapping[str, float]) -> dict[str, float]:
     """The user's keywords as they are, and the others below them all."""
-    scale = BELOW_OWN * min(own.values()) if own else 1.0
+    scale = BELOW_OWN[: len(own)][-1] * min(own.values()) if own else 1.0
     taken = {form for word in own for form in word_forms(spelling(word))}
     others = {word: float(f"{weight * scale:.2g}") for word, weight in extracted.items() if spelling(word) not in taken}
     return {**own, **others}
@@ -48,7 +49,8 @@ def _scores(pages: Sequence[Clauses]) -> dict[str, float]:
     for term, tally in tally_terms(pages, *((2, 3) if len(pages) >= MANY_EXAMPLES else (1, 1))).items():
         # An English word is no rarer in Chinese pages than an unknown Chinese one.
         expected = max(tally.usual * words[term.isascii()], UNSEEN / TOTAL_FREQUENCY * words.total())
-        if (lift := tally.mentions / expected) >= LEAST_LIFT:
+        # Examples mostly come from a few sites, and a site's town and owner stand on its other pages too.
+        if (lift := tally.mentions / expected) >= LEAST_LIFT and not tally.is_place:
             support = tally.pages - 1 + 1 / len(pages)
             scores[term] = support * log(lift / NO_LIFT) * sqrt(tally.mentions / tally.pages)
     return scores

@@ -37,6 +37,11 @@ class Leads:
     unresolved: int = 0
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def messages(self) -> list[str]:
+        note = f"Results whose true address could not be resolved: {self.unresolved:,}. They are left out."
+        return [*self.notes, *[note] * bool(self.unresolved)]
+
     def add(self, url: str | None, source: str, title: str = "", snippet: str = "", rank: int | None = None) -> None:
         """Record a result, or count it as unresolved if it has no URL."""
         if url is None:

@@ -22,6 +22,7 @@ _BOOKMARKS = re.compile(r"<!doctype\s+netscape-bookmark-file", re.IGNORECASE)
 _MARKUP = re.compile(r"<(?:!doctype|html|body|div|ol|li|a)[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'\A\s*(?:\[\s*)?\{|^\{"url"', re.MULTILINE)
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
+_PARTS = re.compile(r'[^\s,;|"，、；：]+')
 _OPENING = 5000  # characters that tell a file's kind
 _RESULTS = (
     "//*[@id='content_left']/descendant::*[@mu or contains(@class, 'c-container')][.//h3]"
@@ -42,8 +43,10 @@ def read_leads(path: Path, leads: Leads) -> None:
         for rank, result in enumerate(_results(text, path), 1):
             _add_result(result, path.name, rank, leads)
     else:
-        for url in read_seed_list(path):
-            leads.add(true_address(url), path.name)
+        urls = read_seed_list(path)
+        names = _names_in_list(text, set(urls))
+        for url in urls:
+            leads.add(true_address(url), path.name, names.get(url, ""))
     if len(leads.found) + leads.unresolved == before:
         raise InputError(
             f"{path} holds no search results or bookmarks. Save a page of Baidu or Bing results once they show "
@@ -53,6 +56,8 @@ def read_leads(path: Path, leads: Leads) -> None:
 
 def holds_leads(path: Path) -> bool:
     """Whether a file points to pages, and is not itself a page or a text."""
+    if path.suffix.lower() == ".pdf":
+        return False
     if path.suffix.lower() in (".jsonl", ".ndjson"):
         return _only_urls(read_text(path, 10 * LIMIT_MB)[:_OPENING])
     text = _text(path)
@@ -64,6 +69,16 @@ def holds_leads(path: Path) -> bool:
         return bool(_results(text, path))
     lines = [line for line in map(str.strip, text.split("\n")) if line.strip(',;"') and not line.startswith("#")]
     return 2 * sum(map(_lists_address, lines)) > len(lines)
+
+
+def _names_in_list(text: str, urls: set[str]) -> dict[str, str]:
+    """The words that stand on an address's line: in a table's other columns, or in a comment."""
+    names: dict[str, str] = {}
+    for line in text.split("\n"):
+        parts = {part: seed_url(part) if "." in part else None for part in _PARTS.findall(line)}
+        words = " ".join(part for part, url in parts.items() if url not in urls and any(map(str.isalpha, part)))
+        names |= {url: words for url in parts.values() if url and words and url not in names}
+    return names
 
 
 def _only_urls(records: str) -> bool:

@@ -21,6 +21,7 @@ class AddConcept:
     under: str | None = None
     aliases: tuple[str, ...] = ()
     weight: float | None = None
+    weak: bool = False  # its label may support a page, but not carry it
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,8 @@ def _add(ontology: Ontology, refinements: Refinements, edit: AddConcept) -> Refi
         above = ontology.concepts[iri].broader if iri in ontology.concepts else ()
         refinements = _with(refinements, iri, replace(change, broader=(), replaced_broader=above))
     details: list[Edit] = [AddAlias(iri, alias) for alias in edit.aliases]
+    if edit.weak:
+        details.append(AddAlias(iri, label, weak=True))
     if edit.under is not None:
         details.append(MoveConcept(iri, edit.under))
     if edit.weight is not None:

@@ -1,13 +1,15 @@
 """From files to one ontology."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from semcrawl.errors import InputError
 from semcrawl.files import read_bytes
 from semcrawl.topic.ontology.concepts import build_concepts
-from semcrawl.topic.ontology.model import VETO, WEAKEN, Ontology
+from semcrawl.topic.ontology.model import CONCEPT_SETS, WORD_SETS, Ontology
 from semcrawl.topic.ontology.refinements import refine
 from semcrawl.topic.ontology.refinements_file import read_refinements
 from semcrawl.topic.ontology.sources import Sources, read_sources
@@ -39,16 +41,13 @@ def ontology_in(sources: Sources) -> Ontology:
             f"{', '.join(map(str, sources.statements))}: no concept has a Chinese or English name. Give classes, "
             f"individuals or SKOS concepts an rdfs:label or skos:prefLabel. {' '.join(sources.notes)}".strip()
         )
-    vetoes, weakened = (
-        frozenset(
-            value.text.strip()
-            for statements in sources.statements.values()
-            for _, predicate, value in statements
-            if predicate == wanted and not isinstance(value, str)
-        )
-        for wanted in (VETO, WEAKEN)
-    )
-    return Ontology(concepts, vetoes, tuple(sources.notes), tuple(sources.statements), weakened)
+    fields = {predicate: name for name, predicate in (WORD_SETS | CONCEPT_SETS).items()}
+    sets = defaultdict[str, set[str]](set)
+    for _, predicate, value in chain.from_iterable(sources.statements.values()):
+        if predicate in fields:
+            sets[fields[predicate]].add(value if isinstance(value, str) else value.text.strip())
+    frozen = {name: frozenset(members) for name, members in sets.items()}
+    return Ontology(concepts, notes=tuple(sources.notes), files=tuple(sources.statements), **frozen)
 
 
 def with_refinements(ontology: Ontology, path: Path | None) -> Ontology:

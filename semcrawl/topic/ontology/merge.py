@@ -14,16 +14,16 @@ from semcrawl.topic.ontology.concepts import DOWNWARD, is_upward
 from semcrawl.topic.ontology.loading import ontology_in, with_refinements
 from semcrawl.topic.ontology.model import (
     BLANK,
+    CONCEPT_SETS,
     LITERAL_FORM,
     OWL,
     RDFS,
     SC,
     SKOS,
     TYPE,
-    VETO,
     WEAK_LABEL,
-    WEAKEN,
     WEIGHT,
+    WORD_SETS,
     XSD,
     Concept,
     Literal,
@@ -120,9 +120,12 @@ def _additions(kept: list[Statement], before: Ontology, after: Ontology) -> Iter
                 yield iri, SKOS + "broader", parent
             else:
                 yield iri, TYPE if iri in individuals else RDFS + "subClassOf", parent
-    yield from ((SC + "topic", VETO, _name(word)) for word in sorted(after.vetoes - before.vetoes))
-    yield from ((SC + "topic", WEAKEN, _name(word)) for word in sorted(after.weakened - before.weakened))
-    yield from ((name, TYPE, OWL + "AnnotationProperty") for name in (WEIGHT, WEAK_LABEL, VETO, WEAKEN))
+    for field, predicate in (WORD_SETS | CONCEPT_SETS).items():
+        for member in sorted(getattr(after, field) - getattr(before, field)):
+            if field in WORD_SETS or member in after.concepts:
+                yield SC + "topic", predicate, _name(member) if field in WORD_SETS else member
+    properties = WEIGHT, WEAK_LABEL, *WORD_SETS.values(), *CONCEPT_SETS.values()
+    yield from ((name, TYPE, OWL + "AnnotationProperty") for name in properties)
 
 
 def _name(text: str) -> Literal:

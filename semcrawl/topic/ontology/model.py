@@ -17,7 +17,10 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 SC = "urn:semcrawl:"
 TYPE = RDF + "type"
 LITERAL_FORM = SKOSXL + "literalForm"
-WEIGHT, WEAK_LABEL, VETO, WEAKEN = (SC + name for name in ("weight", "weakLabel", "veto", "weaken"))
+WEIGHT, WEAK_LABEL = SC + "weight", SC + "weakLabel"
+# What a merged copy says of sc:topic, by the field of `Ontology` that it fills.
+WORD_SETS = {"vetoes": SC + "veto", "weakened": SC + "weaken"}
+CONCEPT_SETS = {"reweighted": SC + "reweighted", "added": SC + "added"}
 BLANK = "_:"  # starts the name of a node without an IRI
 
 

@@ -36,17 +36,17 @@ class Refinements:
 
 def refine(ontology: Ontology, refinements: Refinements, source: str = "refinements") -> Ontology:
     """An ontology with refinements laid over it. Its notes gain those that no longer fit."""
-    concepts = dict(ontology.concepts)
-    for iri, change in refinements.concepts.items():
+    concepts, changes = dict(ontology.concepts), refinements.concepts.items()
+    for iri, change in changes:
         if iri in concepts or change.added:
             concepts[iri] = _changed(concepts.get(iri) or Concept(iri, change.label, source=source), change)
     notes = [
         f"{source}: {change.label} {problem}"
-        for iri, change in refinements.concepts.items()
+        for iri, change in changes
         for problem in _misfits(change, ontology.concepts.get(iri), concepts)
     ]
-    removed = {iri: change for iri, change in refinements.concepts.items() if change.removed and iri in concepts}
-    moves = ((iri, parent) for iri, change in refinements.concepts.items() for parent in change.broader or ())
+    removed = {iri: change for iri, change in changes if change.removed and iri in concepts}
+    moves = ((iri, parent) for iri, change in changes for parent in change.broader or ())
     leads_nowhere = any(parent == iri or parent not in concepts for iri, parent in moves)
     kept = _without(concepts, removed) if removed or leads_nowhere else concepts
     gone = [name for iri in concepts.keys() - kept.keys() for name in concepts[iri].names]
@@ -58,8 +58,8 @@ def refine(ontology: Ontology, refinements: Refinements, source: str = "refineme
         vetoes=ontology.vetoes | frozenset(refinements.vetoes),
         notes=(*ontology.notes, *notes),
         weakened=ontology.weakened | frozenset(refinements.weakened),
-        reweighted=frozenset(iri for iri, change in refinements.concepts.items() if change.weight is not None),
-        added=frozenset(iri for iri, change in refinements.concepts.items() if change.added),
+        reweighted=ontology.reweighted | {iri for iri, change in changes if change.weight is not None},
+        added=ontology.added | {iri for iri, change in changes if change.added},
     )
 
 
