@@ -1,138 +1,75 @@
-"""The names that `semcrawl` exports."""
+"""The names that `semcrawl` exports. Type checkers import this list; `semcrawl` only reads it, to find each name."""
 
-from semcrawl.api.comparing import compare, strategies
-from semcrawl.api.crawling import Crawler, Progress, StopReason, Summary, crawl
-from semcrawl.api.demonstration import run_demo
-from semcrawl.api.editing import (
-    AddAlias,
-    AddConcept,
-    MoveConcept,
-    RemoveAlias,
-    RemoveConcept,
-    SetWeight,
-    Unveto,
-    Veto,
-    merge_topic,
-    preview_edits,
-    save_edits,
-    undo_save,
-)
-from semcrawl.api.exporting import export
-from semcrawl.api.labelling import (
-    agreement,
-    draw_sample,
-    next_to_label,
-    plot_precision,
-    precision,
-    samples,
-    set_label,
-    settled_labels,
-    undo_label,
-)
-from semcrawl.api.outline import outline_topic
-from semcrawl.api.refining import rescore
-from semcrawl.api.refreshing import refresh
-from semcrawl.api.results import (
-    Page,
-    PageFilter,
-    Status,
-    best_hosts,
-    concept_counts,
-    fetch_log,
-    harvest_curve,
-    page_count,
-    pages,
-    site_graph,
-    status,
-    why,
-)
-from semcrawl.api.scoring import ScoredText, score_files, score_text
-from semcrawl.api.searching import search, update_index
-from semcrawl.api.sheets import import_labels, sample, write_disputes
-from semcrawl.api.starting import find_seeds, topic_from_examples
-from semcrawl.api.suggesting import suggest
-from semcrawl.api.topics import Topic, load_topic, new_topic, similar_words, similarity
-from semcrawl.api.versions import restore_topic, topic_history
-from semcrawl.api.words import add_words, remove_words
-from semcrawl.config import load_config, parse_config
-from semcrawl.errors import InputError, SemcrawlError, StoreError
-from semcrawl.frontier.graph import Step
-from semcrawl.frontier.strategies.base import Parameter, Strategy
-from semcrawl.settings import Config
-
-__all__ = [
-    "AddAlias",
-    "AddConcept",
-    "Config",
-    "Crawler",
-    "InputError",
-    "MoveConcept",
-    "Page",
-    "PageFilter",
-    "Parameter",
-    "Progress",
-    "RemoveAlias",
-    "RemoveConcept",
-    "ScoredText",
-    "SemcrawlError",
-    "SetWeight",
-    "Status",
-    "Step",
-    "StopReason",
-    "StoreError",
-    "Strategy",
-    "Summary",
-    "Topic",
-    "Unveto",
-    "Veto",
-    "add_words",
-    "agreement",
-    "best_hosts",
-    "compare",
-    "concept_counts",
-    "crawl",
-    "draw_sample",
-    "export",
-    "fetch_log",
-    "find_seeds",
-    "harvest_curve",
-    "import_labels",
-    "load_config",
-    "load_topic",
-    "merge_topic",
-    "new_topic",
-    "next_to_label",
-    "outline_topic",
-    "page_count",
-    "pages",
-    "parse_config",
-    "plot_precision",
-    "precision",
-    "preview_edits",
-    "refresh",
-    "remove_words",
-    "rescore",
-    "restore_topic",
-    "run_demo",
-    "sample",
-    "samples",
-    "save_edits",
-    "score_files",
-    "score_text",
-    "search",
-    "set_label",
-    "settled_labels",
-    "similar_words",
-    "similarity",
-    "site_graph",
-    "status",
-    "strategies",
-    "suggest",
-    "topic_from_examples",
-    "topic_history",
-    "undo_label",
-    "undo_save",
-    "update_index",
-    "why",
-    "write_disputes",
-]
+from semcrawl.api.comparing import compare as compare
+from semcrawl.api.comparing import strategies as strategies
+from semcrawl.api.crawling import Crawler as Crawler
+from semcrawl.api.crawling import Progress as Progress
+from semcrawl.api.crawling import StopReason as StopReason
+from semcrawl.api.crawling import Summary as Summary
+from semcrawl.api.crawling import crawl as crawl
+from semcrawl.api.demonstration import run_demo as run_demo
+from semcrawl.api.editing import AddAlias as AddAlias
+from semcrawl.api.editing import AddConcept as AddConcept
+from semcrawl.api.editing import MoveConcept as MoveConcept
+from semcrawl.api.editing import RemoveAlias as RemoveAlias
+from semcrawl.api.editing import RemoveConcept as RemoveConcept
+from semcrawl.api.editing import SetWeight as SetWeight
+from semcrawl.api.editing import Unveto as Unveto
+from semcrawl.api.editing import Veto as Veto
+from semcrawl.api.editing import merge_topic as merge_topic
+from semcrawl.api.editing import preview_edits as preview_edits
+from semcrawl.api.editing import save_edits as save_edits
+from semcrawl.api.editing import undo_save as undo_save
+from semcrawl.api.exporting import export as export
+from semcrawl.api.labelling import agreement as agreement
+from semcrawl.api.labelling import next_to_label as next_to_label
+from semcrawl.api.labelling import plot_precision as plot_precision
+from semcrawl.api.labelling import precision as precision
+from semcrawl.api.labelling import samples as samples
+from semcrawl.api.labelling import set_label as set_label
+from semcrawl.api.labelling import settled_labels as settled_labels
+from semcrawl.api.labelling import undo_label as undo_label
+from semcrawl.api.outline import outline_topic as outline_topic
+from semcrawl.api.refining import rescore as rescore
+from semcrawl.api.refreshing import refresh as refresh
+from semcrawl.api.results import Page as Page
+from semcrawl.api.results import PageFilter as PageFilter
+from semcrawl.api.results import Status as Status
+from semcrawl.api.results import best_hosts as best_hosts
+from semcrawl.api.results import concept_counts as concept_counts
+from semcrawl.api.results import fetch_log as fetch_log
+from semcrawl.api.results import harvest_curve as harvest_curve
+from semcrawl.api.results import page_count as page_count
+from semcrawl.api.results import pages as pages
+from semcrawl.api.results import site_graph as site_graph
+from semcrawl.api.results import status as status
+from semcrawl.api.results import why as why
+from semcrawl.api.scoring import ScoredText as ScoredText
+from semcrawl.api.scoring import score_files as score_files
+from semcrawl.api.scoring import score_text as score_text
+from semcrawl.api.searching import search as search
+from semcrawl.api.searching import update_index as update_index
+from semcrawl.api.seeding import find_seeds as find_seeds
+from semcrawl.api.sheets import import_labels as import_labels
+from semcrawl.api.sheets import sample as sample
+from semcrawl.api.sheets import write_disputes as write_disputes
+from semcrawl.api.starting import topic_from_examples as topic_from_examples
+from semcrawl.api.suggesting import suggest as suggest
+from semcrawl.api.topics import Topic as Topic
+from semcrawl.api.topics import load_topic as load_topic
+from semcrawl.api.topics import new_topic as new_topic
+from semcrawl.api.topics import similar_words as similar_words
+from semcrawl.api.topics import similarity as similarity
+from semcrawl.api.versions import restore_topic as restore_topic
+from semcrawl.api.versions import topic_history as topic_history
+from semcrawl.api.words import add_words as add_words
+from semcrawl.api.words import remove_words as remove_words
+from semcrawl.config import load_config as load_config
+from semcrawl.config import parse_config as parse_config
+from semcrawl.errors import InputError as InputError
+from semcrawl.errors import SemcrawlError as SemcrawlError
+from semcrawl.errors import StoreError as StoreError
+from semcrawl.frontier.graph import Step as Step
+from semcrawl.frontier.strategies.base import Parameter as Parameter
+from semcrawl.frontier.strategies.base import Strategy as Strategy
+from semcrawl.settings import Config as Config

@@ -50,9 +50,10 @@ export function previewDialog(steps, saveText, save) {
   })();
 }
 
-function advice({ action: kind, concept, pages }) {
+function advice({ action: kind, concept, pages, weak }) {
   const on = say(`on ${pageCount(pages)}`, `见于 ${pageCount(pages)}`);
-  if (kind === "add") return say(`Add${concept ? ` under ${concept}` : ""} · ${on}`, `建议添加${concept ? `到“${concept}”之下` : ""} · ${on}`);
+  const role = weak ? say(" · it would only support a page", " · 仅作辅助证据") : "";
+  if (kind === "add") return say(`Add${concept ? ` under ${concept}` : ""} · ${on}${role}`, `建议添加${concept ? `到“${concept}”之下` : ""} · ${on}${role}`);
   if (kind === "drop") return say(`Veto: it brings false hits · ${on}`, `建议否决：它带来了误收 · ${on}`);
   return say(`Weaken: alone, it brings false hits · ${on}`, `建议弱化：单独出现时会带来误收 · ${on}`);
 }
