@@ -18,6 +18,10 @@ class Response:
     body: bytes
     truncated: bool = False  # the connection ended before the body did
 
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
 
 class LinkRole(IntEnum):
     """Where a link stands on its page. The values are stored in crawls."""

@@ -3,7 +3,7 @@
 import mmap
 import secrets
 import tempfile
-from collections.abc import Awaitable, Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator
 from contextlib import suppress
 from pathlib import Path
 from types import coroutine
@@ -30,23 +30,27 @@ class Breadcrumb:
                 "Check that its disk has room and that you may write there, and run the same command again."
             ) from error
 
-    def follow(self, url: str, work: Coroutine[Any, Any, Visit]) -> Awaitable[Visit]:
-        """Do the work, with the URL in the file whenever it runs, and not while it waits."""
-        return self._steps(url.encode("utf-8", "replace")[: SIZE - 1] + b"\0", work)
+    def leave(self, url: str) -> None:
+        crumb = url.encode("utf-8", "replace")[: SIZE - 1] + b"\0"
+        self._map[: len(crumb)] = crumb
+
+    def clear(self) -> None:
+        self._map[0] = 0
 
     @coroutine
-    def _steps(self, crumb: bytes, work: Coroutine[Any, Any, Visit]) -> Generator[Any, Any, Visit]:
+    def follow(self, url: str, work: Coroutine[Any, Any, Visit]) -> Generator[Any, Any, Visit]:
+        """Await the work, with the URL in the file whenever it runs, and not while it waits."""
         resume: Callable[[Any], Any] = work.send
         value = None
         while True:
-            self._map[: len(crumb)] = crumb
+            self.leave(url)
             try:
                 awaited = resume(value)
             except StopIteration as end:
                 visit: Visit = end.value
                 return visit
             finally:
-                self._map[0] = 0
+                self.clear()
             try:
                 resume, value = work.send, (yield awaited)
             except BaseException as error:

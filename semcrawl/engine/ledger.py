@@ -148,7 +148,7 @@ class Ledger:
     def _write_checkpoint(self) -> None:
         self._checkpointed = self.writer.last_fetch
         if self._folder:
-            write_checkpoint(self._folder, self._made_for, self._checkpointed, self._arrays())
+            write_checkpoint(self._folder, self._made_for, self.writer.database, self._arrays())
 
     def _add_redirect(self, url_id: int, target: int) -> None:
         chain = (*self._chains.pop(url_id, ()), url_id)
@@ -170,7 +170,7 @@ class Ledger:
 
     def _restore(self) -> int:
         """Load the checkpoint if there is a usable one, and say up to which fetch it goes."""
-        found = read_checkpoint(self._folder, self._made_for, self.writer.last_fetch) if self._folder else None
+        found = read_checkpoint(self._folder, self._made_for, self.writer.database) if self._folder else None
         if found is None:
             return 0
         last_fetch, arrays = found

@@ -6,56 +6,67 @@ One stage's code and tables then stay in the CPU's caches from page to page, whi
 import asyncio
 from bisect import bisect_right
 from itertools import accumulate
-from types import coroutine
+from typing import NamedTuple
 
-from semcrawl.stages import Result, Stages, finish
+from semcrawl.engine.breadcrumb import Breadcrumb
+from semcrawl.outcomes import Outcome
+from semcrawl.stages import Stages
+from semcrawl.visits import Visit
 
 LARGEST_BATCH = 24  # more pages gain nothing, and are entered in the frontier later
 BATCH_BYTES = 2_000_000  # the trees of a batch are all in memory at once, and nothing else runs during a stage
 
 
+class _Page(NamedTuple):
+    url: str
+    size: int
+    stages: Stages[Visit]
+    visit: asyncio.Future[Visit]
+
+
 class Lockstep:
     def __init__(self) -> None:
-        self._waiting: list[tuple[asyncio.Future[bool], int]] = []
-        self._working = 0
-        self._gathering = False
+        self.breadcrumb: Breadcrumb | None = None
+        self._waiting: list[_Page] = []
+        self._task: asyncio.Task[None] | None = None
 
-    async def run(self, stages: Stages[Result], size: int) -> Result:
-        """Wait for a place in the next batch, and do the work on a page of so many bytes."""
-        turn: asyncio.Future[bool] = asyncio.Future()
-        self._waiting.append((turn, size))
-        self._gather_soon(0)
-        alone = await turn
-        self._working += 1
-        try:
-            return finish(stages) if alone else await _taking_turns(stages)
-        finally:
-            self._working -= 1
-            self._gather_soon(0)
+    def run(self, url: str, size: int, stages: Stages[Visit]) -> asyncio.Future[Visit]:
+        """Do the work on a page of so many bytes, in the next batch that has room."""
+        self._waiting.append(page := _Page(url, size, stages, asyncio.Future()))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._work())
+        return page.visit
 
-    def _gather_soon(self, seen: int) -> None:
-        if self._waiting and not self._working and not self._gathering:
-            self._gathering = True
-            asyncio.get_running_loop().call_soon(self._gather, seen)
+    async def _work(self) -> None:
+        while self._waiting:
+            batch = await self._next_batch()
+            while batch := [page for page in batch if not (page.visit.cancelled() or self._advance(page))]:
+                if len(batch) > 1:
+                    await asyncio.sleep(0)  # the requests in flight go on
 
-    def _gather(self, seen: int) -> None:
-        """Start a batch once a turn of the event loop has added nothing to it."""
-        self._gathering = False
-        if self._working:
-            return
-        if seen < len(self._waiting) < LARGEST_BATCH:
-            self._gather_soon(len(self._waiting))
-            return
-        totals = list(accumulate(size for _, size in self._waiting[:LARGEST_BATCH]))
+    async def _next_batch(self) -> list[_Page]:
+        """It is complete once a turn of the event loop has added nothing to it."""
+        seen = 0
+        while seen < len(self._waiting) and seen < LARGEST_BATCH:
+            seen = len(self._waiting)
+            await asyncio.sleep(0)
+        totals = list(accumulate(page.size for page in self._waiting[:LARGEST_BATCH]))
         count = max(bisect_right(totals, BATCH_BYTES), 1)
         batch, self._waiting = self._waiting[:count], self._waiting[count:]
-        for turn, _ in batch:
-            if not turn.cancelled():
-                turn.set_result(count == 1)
-        self._gather_soon(0)
+        return batch
 
-
-@coroutine
-def _taking_turns(stages: Stages[Result]) -> Stages[Result]:
-    """To asyncio, a bare `yield` means: let the other tasks have a turn."""
-    return (yield from stages)
+    def _advance(self, page: _Page) -> bool:
+        """Do one stage, and say whether it was the last."""
+        if self.breadcrumb:
+            self.breadcrumb.leave(page.url)
+        try:
+            next(page.stages)
+            return False
+        except StopIteration as end:
+            page.visit.set_result(end.value)
+        except BaseException as error:  # a native library's panic is no Exception, and costs one page all the same
+            page.visit.set_result(Visit(Outcome.UNREADABLE, repr(error)))
+        finally:
+            if self.breadcrumb:
+                self.breadcrumb.clear()
+        return True

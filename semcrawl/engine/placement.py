@@ -67,7 +67,7 @@ class GuardedWorker:
             with transaction(database):
                 set_meta(database, suspects=suspects)
         self._quarantine.suspects.update(suspects)
-        self._breadcrumb = Breadcrumb(folder / BREADCRUMB_NAME)
+        self._breadcrumb = worker.lockstep.breadcrumb = Breadcrumb(folder / BREADCRUMB_NAME)
 
     async def run(self, job: Job) -> Visit:
         if job.url in self._quarantine.suspects:

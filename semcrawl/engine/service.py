@@ -12,7 +12,6 @@ from semcrawl.engine.messages import Outbox, decode, encode
 from semcrawl.engine.placement import make_worker
 from semcrawl.engine.pool import HEARTBEAT, SILENT_BEATS
 from semcrawl.errors import SemcrawlError
-from semcrawl.outcomes import Outcome
 from semcrawl.records import Document
 from semcrawl.topic import Topic
 from semcrawl.visits import Job, Visit
@@ -42,6 +41,7 @@ class Service:
             config, stored_topic = decode(setup)
             topic = Topic.from_json(stored_topic)
             self._worker = make_worker(config, topic)
+            self._worker.lockstep.breadcrumb = self._breadcrumb
             _warm_up(topic)
             gc.set_threshold(YOUNG_OBJECTS)
             gc.freeze()
@@ -72,11 +72,4 @@ class Service:
             task.add_done_callback(self._tasks.discard)
 
     async def _run(self, number: int, job: Job) -> None:
-        try:
-            visit = await self._breadcrumb.follow(job.url, self._worker.run(job))
-        except BaseException as error:
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise
-            # A native library's panic is no Exception, and the job must still be answered.
-            visit = Visit(Outcome.UNREADABLE, repr(error))
-        self._outbox.put((number, visit))
+        self._outbox.put((number, await self._breadcrumb.follow(job.url, self._worker.run(job))))

@@ -18,7 +18,7 @@ from semcrawl.outcomes import Outcome
 from semcrawl.packing import LinkColumns, compress, pack_links
 from semcrawl.records import Document, Link, LinkRole, Response, Score
 from semcrawl.settings import Config
-from semcrawl.stages import Stages, finish
+from semcrawl.stages import Stages
 from semcrawl.topic import Topic
 from semcrawl.urls import canonical, host_of
 from semcrawl.visits import Content, Job, Visit
@@ -51,7 +51,7 @@ class Worker:
         self._config = config
         self._topic = topic
         self._fetcher = fetcher
-        self._lockstep = Lockstep()
+        self.lockstep = Lockstep()
         self._pdf_readers = asyncio.Semaphore(PDF_READERS)
         renders = config.network.browser and not config.network.replay and is_installed("browser")
         self._paced = PacedFetcher(config, fetcher) if renders else None
@@ -60,19 +60,12 @@ class Worker:
     async def run(self, job: Job) -> Visit:
         try:
             response = await (self._paced or self._fetcher).get(job.url, job.etag, job.last_modified)
-            if not 200 <= response.status < 300:
-                return _without_page(response)
-            if job.robots:
-                return Visit(Outcome.OK, status=response.status, body=compress(response.body))
-            if job.revisit and response.truncated:
-                return Visit(Outcome.BAD_RESPONSE, CUT_SHORT, response.status)
-            if PDF_START.match(response.body):
-                return await self._visit_pdf(job, response)
-            visit = await self._lockstep.run(self._visit(job, response), len(response.body))
-            return await self._render(job, response, visit) if visit.needs_extra else visit
+            pdf = await self._read_pdf(response) if response.ok and PDF_START.match(response.body) else None
+            visit = await self.lockstep.run(job.url, len(response.body), self._visit(job, response, pdf))
+            return await self._render(job, response, visit) if visit.needs_extra == "browser" else visit
         except FetchError as error:
             return Visit(error.outcome, error.detail)
-        except Exception as error:  # a fault in reading costs one page, never the crawl
+        except Exception as error:  # a fault costs one page, never the crawl
             return Visit(Outcome.UNREADABLE, repr(error))
 
     async def aclose(self) -> None:
@@ -80,14 +73,13 @@ class Worker:
             await self._renderer.aclose()
         await self._fetcher.aclose()
 
-    async def _visit_pdf(self, job: Job, response: Response) -> Visit:
+    async def _read_pdf(self, response: Response) -> Reading:
         if not is_installed("pdf"):
-            return Visit(Outcome.UNSUPPORTED_TYPE, "a PDF", response.status, needs_extra="pdf")
+            return Reading(Outcome.UNSUPPORTED_TYPE, "a PDF", needs_extra="pdf")
         from semcrawl.web.reading.pdf import read_pdf
 
         async with self._pdf_readers:
-            reading = await read_pdf(response)
-        return finish(self._visit(job, response, reading))
+            return await read_pdf(response)
 
     async def _render(self, job: Job, shell: Response, static: Visit) -> Visit:
         if self._paced is None:
@@ -103,10 +95,16 @@ class Worker:
         except Exception as error:  # whatever goes wrong in the browser, the static page stands
             reason = error.detail if isinstance(error, FetchError) else repr(error)
             return replace(static, detail=f"not rendered: {reason}", needs_extra=None)
-        visit = _without_page(rendered) if rendered.status in REDIRECT_STATUSES else finish(self._visit(job, rendered))
+        visit = await self.lockstep.run(job.url, len(rendered.body), self._visit(job, rendered))
         return replace(visit, detail=visit.detail or "rendered in a browser", status=shell.status, needs_extra=None)
 
     def _visit(self, job: Job, response: Response, reading: Reading | None = None) -> Stages[Visit]:
+        if not response.ok:
+            return _without_page(response)
+        if job.robots:
+            return Visit(Outcome.OK, status=response.status, body=compress(response.body))
+        if job.revisit and response.truncated:
+            return Visit(Outcome.BAD_RESPONSE, CUT_SHORT, response.status)
         host = self._config.hosts.get(host_of(job.url)) if self._config.hosts else None
         reading = reading or (yield from read_in_stages(response, host.main_text if host else None))
         detail = reading.detail or (CUT_SHORT if response.truncated else "")
@@ -116,8 +114,7 @@ class Worker:
             yield
             wanted = self._config.crawl.keep_bodies == "all" or content.score.relevance >= self._topic.threshold
             body = compress(response.body) if wanted else b""
-        extra = "browser" if reading.needs_script else None
-        headers = response.headers
+        headers, extra = response.headers, reading.needs_extra
         if extra or response.truncated:  # "not modified" would say nothing of the part that we lack
             headers = {name: value for name, value in headers.items() if name not in ("etag", "last-modified")}
         return Visit(reading.outcome, detail, response.status, headers, body, content, reading.redirect, None, extra)

@@ -14,8 +14,7 @@ def order_of_work(sizes, cancel_last=False):
 
     async def main():
         lockstep = Lockstep()
-        tasks = [asyncio.create_task(lockstep.run(page(number), size)) for number, size in enumerate(sizes)]
-        await asyncio.sleep(0)
+        tasks = [lockstep.run("http://a.cn/", size, page(number)) for number, size in enumerate(sizes)]
         if cancel_last:
             tasks.pop().cancel()
         assert await asyncio.wait_for(asyncio.gather(*tasks), 10) == list(range(len(tasks)))

@@ -95,13 +95,7 @@ def test_the_database_alone_is_rescored_on_another_computer(folder, stated):
     assert semcrawl.concept_counts(folder)["昆曲"].own > 0
 
 
-DIVERGED = pytest.param(
-    "a copy that went another way",
-    marks=pytest.mark.xfail(strict=True, reason="a checkpoint knows its last fetch by number alone"),
-)
-
-
-@pytest.mark.parametrize("source", ["another crawl", "this crawl's future", DIVERGED])
+@pytest.mark.parametrize("source", ["another crawl", "this crawl's future", "a copy that went another way"])
 def test_a_checkpoint_that_is_not_its_own_is_ignored(tmp_path, source):
     plain, misled, other = (unpacked(FORMAT_VERSION, tmp_path / name) for name in "abc")
     if source == "another crawl":

@@ -74,7 +74,7 @@ class Renderer:
             if context:
                 with suppress(Error, TimeoutError):
                     await asyncio.wait_for(context.close(), GRACE)
-        if rendered.status == shell.status and read(rendered).needs_script:
+        if rendered.status == shell.status and read(rendered).needs_extra:
             raise FetchError(Outcome.UNREADABLE, "it stayed empty in the browser")
         return rendered
 

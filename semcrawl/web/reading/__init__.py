@@ -36,7 +36,7 @@ class Reading:
     detail: str = ""
     document: Document | None = None  # with OK; with SITEMAP and NOINDEX it holds only links
     redirect: str | None = None  # canonical
-    needs_script: bool = False  # the page is empty without JavaScript
+    needs_extra: str | None = None  # the optional extra that would read it: "browser" if it is empty without JavaScript
 
 
 def read(response: Response, main_text_rule: str | None = None) -> Reading:
@@ -85,7 +85,7 @@ def _read(response: Response, rule: str | None) -> Stages[Reading]:
         return Reading(*found)
     if target := _redirect(page, response.headers.get("refresh"), encoding):
         return Reading(Outcome.REDIRECT, redirect=target)
-    reading = obeying(orders + page.head.robots, page.document, needs_script=is_shell(page))
+    reading = obeying(orders + page.head.robots, page.document, "browser" if is_shell(page) else None)
     yield  # the last hold on the tree ends here, and freeing it is a stage's work too
     return reading
 
@@ -112,13 +112,13 @@ def header_orders(header: str) -> str:
     return ",".join(orders)
 
 
-def obeying(orders: str, document: Document, needs_script: bool = False) -> Reading:
+def obeying(orders: str, document: Document, needs_extra: str | None = None) -> Reading:
     words = set(re.findall(r"[\w-]+(?:\s*:\s*\w+)?", orders.lower())) if orders else set()
     if words & {"nofollow", "none"}:
         document.links, document.next_page = [], None
     if words & {"noindex", "none"}:
         return Reading(Outcome.NOINDEX, document=Document(document.url, kind=document.kind, links=document.links))
-    return Reading(Outcome.OK, document=document, needs_script=needs_script)
+    return Reading(Outcome.OK, document=document, needs_extra=needs_extra)
 
 
 def _plain_document(text: str, url: str) -> Document:

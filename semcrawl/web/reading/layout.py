@@ -3,7 +3,6 @@
 This loop is the largest cost of a crawl, so it only records; judging is left to those who read the record.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lxml import etree
@@ -22,15 +21,16 @@ _INLINE = (
     *("mark", "time", "label", "ins", "del", "strike", "q", "nobr", "wbr", "ruby", "rb", "kbd", "var", "bdi", "o:p"),
     *("acronym", "dfn", "samp", "tbody", "picture", "source"),
 )
-_BLOCKS = frozenset(
-    (
+_BLOCKS = {  # each name to itself: boxes that share these strings are quicker to look through
+    name: name
+    for name in (
         *("html", "body", "div", "p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "caption", "br"),
         *_HEADINGS,
         *("article", "section", "main", "nav", "aside", "header", "footer", "hr"),
         *("form", "blockquote", "pre", "center", "figure", "figcaption", "address", "fieldset", "details", "summary"),
         *("marquee", "dialog", "menu", "legend", "xmp"),
     )
-)
+}
 _ITEMS = frozenset({"li", "dd", "dt", "tr", "td"})
 _FRAMES = frozenset({"frame", "iframe"})
 
@@ -60,63 +60,52 @@ def lay_out(root: Element, size: int) -> Layout:
     anchors: list[tuple[Element, str, int]] = []
     groups: list[list[int]] = []
     ungrouped: list[int] = []
-    stack: list[tuple[Iterator[Element], Element, str, int, int]] = []
-    children = iter((root,))
+    stack: list[tuple[Element, str | None, int, int]] = []  # open elements, with the lines and anchors before each
+    element: Element | None = root
     line = ""
-    while True:
-        for element in children:
-            tag = element.tag
-            text = element.text
-            if tag in _BLOCKS:
-                if line:
-                    lines.append(line)
-                    line = ""
-                if len(element):
-                    if text and not text.isspace():
-                        line = text
-                    stack.append((children, element, tag, len(lines), len(ungrouped)))
-                    children = iter(element)
-                    break
-                if text and not text.isspace():
+    while element is not None:  # by siblings, since lxml is slow to make an iterator over children
+        tag, text, enters = element.tag, element.text, len(element)
+        if block := _BLOCKS.get(tag):
+            if line:
+                lines.append(line)
+                line = ""
+            if text and not text.isspace():
+                if enters:
+                    line = text
+                else:
                     lines.append(text)
-                    boxes.append((len(lines) - 1, len(lines), tag, element))
-            elif (href := element.get("href") if tag == "a" else _other_target(element, tag)) is not None:
-                ungrouped.append(len(anchors))
-                anchors.append((element, href, len(lines)))
-                if tag != "a":
-                    text = ""
-                elif len(element):
-                    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False).strip()
-                    if len(text) > MAX_ANCHOR_LENGTH and len(" ".join(text.split())) > MAX_ANCHOR_LENGTH:
-                        line += ANCHOR_MARK * 2 + (element.text or "")
-                        stack.append((children, element, tag, 0, 0))
-                        children = iter(element)
-                        break
-                line += f"{ANCHOR_MARK}{text or ''}{ANCHOR_MARK}"
-            else:
-                if text and (line or not text.isspace()):
-                    line += text
-                if len(element):
-                    stack.append((children, element, tag, 0, 0))
-                    children = iter(element)
-                    break
+                    boxes.append((len(lines) - 1, len(lines), block, element))
+        elif (href := element.get("href") if tag == "a" else _other_target(element, tag)) is not None:
+            ungrouped.append(len(anchors))
+            anchors.append((element, href, len(lines)))
+            if tag != "a":
+                text, enters = "", False
+            elif enters:
+                text = etree.tostring(element, method="text", encoding="unicode", with_tail=False).strip()
+                enters = len(text) > MAX_ANCHOR_LENGTH and len(" ".join(text.split())) > MAX_ANCHOR_LENGTH
+            line += ANCHOR_MARK * 2 + (element.text or "") if enters else f"{ANCHOR_MARK}{text or ''}{ANCHOR_MARK}"
+        elif text and (line or not text.isspace()):
+            line += text
+        if enters:
+            stack.append((element, block, len(lines), len(ungrouped)))
+            element = element[0]
+            continue
+        while True:
             if (text := element.tail) and (line or not text.isspace()):
                 line += text
-        else:
-            if not stack:
+            if (following := element.getnext()) is not None or not stack:
                 break
-            children, element, tag, first, grouped = stack.pop()
-            if tag in _BLOCKS:
+            element, block, first, grouped = stack.pop()
+            if block:
                 if line:
                     lines.append(line)
                     line = ""
                 if len(lines) > first:
-                    boxes.append((first, len(lines), tag, element))
-                    if len(ungrouped) - grouped >= (1 if tag == "ul" else MIN_GROUP) and tag not in _ITEMS:
+                    boxes.append((first, len(lines), block, element))
+                    if len(ungrouped) - grouped >= (1 if block == "ul" else MIN_GROUP) and block not in _ITEMS:
                         groups.append(ungrouped[grouped:])
                         del ungrouped[grouped:]
-            if (text := element.tail) and (line or not text.isspace()):
-                line += text
+        element = following
     headings = [box for box in boxes if box[2] in _HEADINGS]
     return Layout(lines, judge_lines(lines), boxes, headings, anchors, [*groups, ungrouped])
 

@@ -25,11 +25,11 @@ MAX_CACHED = 400  # characters, blanks included
 DATE, BYLINE = 1, 2  # a line with a date, and one with a label such as 来源：
 
 _CLAUSE_ENDS = frozenset("。，！？；：”…、.!?")
-# Where every branch starts with a plain character, `re` skips ahead to one of them.
 _BYLINE_LABEL = re.compile(
-    r"(?:发[布表稿](?:时间|日期|者|人)|来源|來源|作者|浏览(?:次?数|量)|点击(?:次?数|量)|访问(?:次?数|量)|阅读(?:次?数|量)) ?[:：]"
+    r"(?:发[布表稿](?:时间|日期|者|人)|来源|來源|作者|(?:浏览|点击|访问|阅读)(?:次?数|量)) ?[:：]"
 )
 _NO_HEADLINE = re.compile(r"\d:\d\d|://")  # a time or an address
+# Every branch starts with a plain character, so that `re` can skip ahead to one of them.
 _SMALL_PRINT = re.compile(
     r"版[权權]所有|ICP[备证備]|公网安备|©|Copyright|Rights [Rr]eserved|rights [Rr]eserved"
     r"|免责声明|特别声明|郑重声明|版权声明|不代表\w{0,6}(?:观点|立场)|未经\w{0,8}(?:授权|许可)"

@@ -11,8 +11,9 @@ class Saboteur:
         if name != "semcrawl.engine.placement":
             return
         from semcrawl.web.fetching import Fetcher
+        from semcrawl.web.reading import page
 
-        get = Fetcher.get
+        get, parse = Fetcher.get, page.parse
 
         async def faulty_get(self, url, *validators, **options):
             with open(os.environ["WORK_LOG"], "a", encoding="utf-8") as log:  # noqa: PTH123
@@ -20,11 +21,14 @@ class Saboteur:
             response = await get(self, url, *validators, **options)
             if b"<!--crash-->" in response.body:
                 os._exit(139)
-            if b"<!--hang-->" in response.body:
-                re.match("(a+)+b", "a" * 100)  # holds the interpreter lock for ever
             return response
 
-        Fetcher.get = faulty_get
+        def faulty_parse(html):
+            if "<!--hang-->" in html:
+                re.match("(a+)+b", "a" * 100)  # holds the interpreter lock for ever
+            return parse(html)
+
+        Fetcher.get, page.parse = faulty_get, faulty_parse
 
 
 sys.meta_path.insert(0, Saboteur)

@@ -166,8 +166,8 @@ def test_orders_to_crawlers(read_html, site, prose, meta, header, outcome, follo
 
 def test_needs_script(read_html, site, prose):
     script = "<script src=app.js></script>"
-    assert read_html(f"<div id=app></div><noscript>请启用 JavaScript</noscript>{script}").needs_script
-    assert not read_html(site(prose, head=script)).needs_script
+    assert read_html(f"<div id=app></div><noscript>请启用 JavaScript</noscript>{script}").needs_extra
+    assert not read_html(site(prose, head=script)).needs_extra
 
 
 def test_mutations_of_real_pages(shared):
@@ -187,4 +187,4 @@ def test_mutations_of_real_pages(shared):
     ],
 )
 def test_a_page_that_is_merely_short_needs_no_script(read_html, html):
-    assert not read_html(html).needs_script
+    assert not read_html(html).needs_extra
