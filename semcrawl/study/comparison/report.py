@@ -67,7 +67,7 @@ def write_tables(comparison: Comparison, folder: Path) -> None:
     with replacing(page) as draft:
         body = markdown_table(HEADER, ([_plain(name), *rest] for name, *rest in readable_table(comparison)))
         method = "".join(f"- {_plain(line)}\n" for line in comparison.method)
-        parts = [f"# {_plain(comparison.topic)}\n", f"{comparison.grading}\n", body, f"{_plain(LEGEND)}\n", method]
+        parts = [f"# {_plain(comparison.topic)}\n", f"{comparison.grading}\n", body, f"{LEGEND}\n", method]
         draft.write_text("\n".join(parts), "utf-8")
 
 

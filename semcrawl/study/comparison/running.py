@@ -89,6 +89,7 @@ def _method(config: Config, topic: Topic) -> list[str]:
         f"Up to {crawl.max_pages:,} pages a run, from {len(crawl.seeds):,} seed(s), the first being {crawl.seeds[0]}",
         f"Keywords: {', '.join(config.topic.keywords) or 'none'}; threshold {topic.threshold:g}",
         *(f"{name}, SHA-256 {digest}" for name, digest in topic.inputs),
+        "Published strategies are semcrawl's adaptations of them, as its manual describes",
     ]
 
 
