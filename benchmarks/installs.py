@@ -24,7 +24,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
-UV = [sys.executable, "-m", "uv", "--quiet"]
+UV = [sys.executable, "-m", "uv", "--no-python-downloads"]
 PATIENCE = 600  # seconds for one command
 VERSIONS = ("3.11", "3.12", "3.13")
 # Each platform, with the extras that it can have.
@@ -205,7 +205,7 @@ def check_platforms() -> bool:
     passed = True
     for platform, extras in PLATFORMS.items():
         for version in VERSIONS:
-            resolve = [*UV[:-1], "pip", "compile", ROOT / "pyproject.toml", "--no-header", "--no-annotate"]
+            resolve = [*UV, "pip", "compile", ROOT / "pyproject.toml", "--no-header", "--no-annotate"]
             resolve += ["--python-platform", platform, "--python-version", version, *(f"--extra={e}" for e in extras)]
             verdict = "ok"
             try:
