@@ -99,6 +99,8 @@ def _follow(crawler: Crawler, progress: Callable[[], str], tell_news: Callable[[
 
 
 def _progress_line(progress: Progress) -> str:
+    if not progress.max_pages:  # no figures have come yet
+        return "Starting."
     if progress.offline:
         return f"{progress.fetched:,} pages. No server answers: waiting for the network to come back."
     return (

@@ -217,9 +217,9 @@ def test_the_limits_of_a_pdf(crawl, out, monkeypatch, limit, value, said):
 def test_without_the_extra_pdfs_are_counted_and_a_refresh_reads_them_first(crawl, out, monkeypatch):
     with ScriptedServer({"/": page("首页", "/a.pdf"), "/a.pdf": PAPER}) as server:
         with monkeypatch.context() as patch:
-            patch.setitem(extras._READERS, "pdf", "no_such_module")
+            patch.setitem(extras.LIBRARIES, "pdf", "no_such_module")
             (advice,) = describe_extras(crawl(server.url()).status)
         assert advice.startswith("1 page ")
-        assert ".[pdf]" in advice
+        assert extras.install_command("pdf").replace("pypdfium2", "no_such_module") in advice
         status = refresh(out, config(server.url()), 1).status
     assert (status.needs_extra, status.fetched, status.on_topic) == ({}, 2, 2)
