@@ -107,7 +107,10 @@ class Frontier:
                 self._queues.remove(url)
                 self.scheduler.set_best(host, self._queues.best(host)[0])
                 return url, priority
-        return self.take() if self._teach() else None
+        if self._steps and self._batch_may_wake_a_host():
+            self._teach()
+            return self.take()
+        return None
 
     def count_queued(self) -> int:
         """The links of a batch that is still being gathered are not yet among them."""
@@ -131,6 +134,12 @@ class Frontier:
         parent = self.graph.parent.values.item(url)
         if self._steps and parent != NOWHERE and self.graph.row.values.item(parent) >= self._steps[0].row:
             self._teach()
+
+    def _batch_may_wake_a_host(self) -> bool:
+        """Or else its links would only join those that wait for a busy host, and it may go on gathering."""
+        hosts = self.graph.host.values.take(np.concatenate([step.targets for step in self._steps]))
+        unfetched = np.concatenate([step.unfetched for step in self._steps])
+        return not (self.scheduler.have_work(hosts[unfetched]) and self.scheduler.has_work_by(-np.inf))
 
     def _teach_if_due(self) -> None:
         if len(self._steps) + len(self._misses) >= self.strategy.batch_size():

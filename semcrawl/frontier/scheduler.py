@@ -101,6 +101,10 @@ class Scheduler:
     def requests(self, host: int) -> int:
         return self._hosts[host].requests
 
+    def have_work(self, hosts: Ids) -> bool:
+        """Whether all these hosts have queued URLs that are not suspect."""
+        return bool((self._best.values.take(hosts) > SUSPECT).all())
+
     def has_work_by(self, time: float) -> bool:
         """Whether some host with queued URLs will be ready by then, or is only waiting out its delay."""
         waiting = (self._hosts[host] for host in (self._best.values > -inf).nonzero()[0].tolist())

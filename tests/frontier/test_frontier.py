@@ -44,6 +44,20 @@ def test_a_batch_is_not_waited_for_when_only_suspects_are_queued():
     assert web.frontier.take()[0] == 3
 
 
+def test_a_batch_goes_on_gathering_for_a_busy_host_but_not_for_an_idle_one():
+    web = in_batches_of(30, [1, 2, 3])
+    scheduler = web.frontier.scheduler
+    scheduler.add_host(1.0, -np.inf)
+    web.graph.host[11] = 1
+    scheduler.advance(0)
+    scheduler.slow_down(0, 60)
+    web.read(1, 0, [10])
+    assert web.frontier.take() is None
+    assert web.frontier._queues.priority[10] == -np.inf
+    web.read(2, 0, [11])
+    assert web.frontier.take()[0] == 11
+
+
 def test_a_checkpoint_holds_the_batch_that_was_being_gathered():
     web, resumed = in_batches_of(30, [1]), SmallWeb("adaptive")
     web.read(1, 0, [2, To(3, scent=1)])
