@@ -19,22 +19,37 @@ GLUE = 50_000  # a character this common by itself is a particle, which jieba ha
 _GRAMMAR = frozenset("acdfmpqruz")
 _PREFIXES = frozenset("非反准副超亚古")
 _ENDINGS = SUFFIXES - set("们上中内外里")
-# Model-written: everyday words of no subject, beyond scikit-learn's stop words, and the furniture of web pages.
+# Model-written, as is the next list: the words that no English term holds, but for "of" in its middle.
+_ENGLISH_GRAMMAR = """
+a about above across after again against all almost alone along already also although always am among an and another
+any anyone anything are around as at back be became because become becomes been before behind being below beside
+besides between beyond both but by can cannot could despite do done down due during each either else elsewhere enough
+etc even ever every everyone everything except few first for former from further get give go had has have he hence her
+here hers herself him himself his how however i if in indeed into is it its itself last latter least less made many may
+me meanwhile might more moreover most mostly much must my myself neither never nevertheless next no nobody none nor not
+nothing now off often on once only onto or other others otherwise our ours out over own per perhaps please rather same
+seem seemed seems several shall she should since so some someone something sometimes still such than that the their
+them themselves then there therefore these they this those though through throughout thus to together too toward
+towards under unless until up upon us very via was we well were what whatever when whenever where whereas whether which
+while who whole whom whose why will with within without would yet you your yours yourself
+one two three four five six seven eight nine ten eleven twelve twenty hundred second third
+"""
+# Everyday words of no subject, and the furniture of web pages.
 _EVERYDAY_ENGLISH = """
 able according actually add added ago allow allowed appear appears area article ask asked available away bad based
 began begin believe best better big bit called came case certain change changed clear click close com come coming
 comment common contact continue copyright course current currently date day did didn different does doesn doing don
-early easy edit email end especially example expected fact far feel final finally follow following form free friday
-gave general generally getting given going good got great group half hand happen hard having help high home hope hour
-html http idea image important include included including information instead isn issue just kind know known large
-late later learn leave left let level life like likely line link list little long look looking lot low main major
-make making man maybe mean million minute monday month near nearly need needed net new news number old open order org
-page particular past people percent person photo place point possible post posted pretty probably problem provide
-provided question quite read real really reason recent recently related report reported reserved result right run
-said saturday saw say second seen set share short showed shown similar simple simply single site small start started
-subject sunday support sure taken taking tell term thank thing think thought thursday time today told took total
-tried true try trying tuesday turn type use used using usually various version view want wanted wasn way website
-wednesday week went won work worked working world write written wrote www year yes
+early easy edit email end especially example expected fact far feel final finally find follow following form found free
+friday full gave general generally getting given going good got great group half hand happen hard having help high home
+hope hour html http idea image important include included including information instead isn issue just keep kind know
+known large late later learn leave left let level life like likely line link list little long look looking lot low main
+major make making man maybe mean million minute monday month name named near nearly need needed net new news number old
+open order org page part particular past people percent person photo place point possible post posted pretty probably
+problem provide provided put question quite read real really reason recent recently related report reported reserved
+result right run said saturday saw say second see seen set share short show showed shown side similar simple simply
+single site small start started subject sunday support sure take taken taking tell term thank thing think thought
+thursday time today told took top total tried true try trying tuesday turn type use used using usually various version
+view want wanted wasn way website wednesday week went won work worked working world write written wrote www year yes
 january february march april june july august september october november december
 """
 
@@ -49,6 +64,7 @@ class Background:
         tags = dict(_entries("dict.txt", words))
         self._tags = {word: tag for word, tag in tags.items() if frequency(word) >= COMMON}
         self.places = {word for word, tag in tags.items() if tag in ("ns", "nt") and _is_official(word)}
+        self._function_words = set(_ENGLISH_GRAMMAR.split())
         self._everyday = set(_EVERYDAY_ENGLISH.split())
 
     def share(self, phrase: Phrase) -> float:
@@ -63,9 +79,7 @@ class Background:
         """Whether it could name what a text is about."""
         first, last = phrase[0], phrase[-1]
         if first.isascii():
-            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-            is_phrase = min(len(first), len(last)) > 2 and ENGLISH_STOP_WORDS.isdisjoint(set(phrase) - {"of"})
+            is_phrase = min(len(first), len(last)) > 2 and self._function_words.isdisjoint(set(phrase) - {"of"})
             return is_phrase and self._everyday.isdisjoint((last, last.removesuffix("s")))
         if any(self._is_grammar(word) for word in phrase[first in _PREFIXES :]):
             return False

@@ -14,6 +14,7 @@ from semcrawl.topic.dictionary import frequency
 SEGMENTED_BYTES = 1_200_000  # jieba takes two seconds for so many
 OPENING_BYTES = 6000  # of each page: a thousand words, in Chinese and English alike
 STOCK_CLAUSE = 3  # words; a clause this long that comes again is a disclaimer, a byline or another page's title
+SHORT_TERM = 4  # characters; so few may be one term, into however many words jieba cuts them
 LONGEST_PHRASE = 3  # words
 LONGEST_HAN = 8  # characters
 COHESION = 0.3  # the least share of its rarer end's mentions that stand in a phrase
@@ -46,7 +47,7 @@ def segment_pages(documents: Iterable[Document]) -> list[Clauses]:
         for clause in _CLAUSE.findall(fold(opening(document, OPENING_BYTES))):
             if clause not in seen:
                 seen[clause] = tuple(clause.split() if clause.isascii() else segment(clause))
-            elif len(seen[clause]) >= STOCK_CLAUSE:
+            elif len(seen[clause]) >= STOCK_CLAUSE and len(clause) > SHORT_TERM:
                 continue
             page.append(seen[clause])
             spent += len(clause.encode()) + 1

@@ -127,7 +127,7 @@ def _held_out(corpus: Corpus, features: Vector, seed: int) -> Vector:
 
 
 def _fit(features: Vector, pages: NDArray[np.intp], targets: Vector, weights: Vector) -> Vector:
-    """Logistic regression by Newton's method. scikit-learn's cannot centre its prior on the semantic score."""
+    """Logistic regression by Newton's method. Ready-made ones cannot centre the prior on the semantic score."""
     rows = features[pages]
     prior = SLOPE * np.eye(rows.shape[1])[1]
     stiffness = 1 / np.array([BIAS_FREEDOM, SLOPE_FREEDOM, *[THEME_FREEDOM] * (rows.shape[1] - 2)])
