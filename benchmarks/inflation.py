@@ -28,8 +28,8 @@ def inflate(folder: Path, times: int) -> None:
         keys = np.append(keys, np.random.default_rng(0).integers(0, 2**64, len(values) - len(keys), np.uint64))
         order = keys.argsort()
         arrays[f"{index}.keys"], arrays[f"{index}.values"] = keys[order], values[order]
-    made_for, fetches = json.loads(arrays["header"].item())
-    arrays["header"] = np.array(json.dumps([made_for, fetches * times]))
+    made_for, fetches, fetched_at = json.loads(arrays["header"].item())
+    arrays["header"] = np.array(json.dumps([made_for, fetches * times, fetched_at]))
     np.savez(folder / CHECKPOINT_NAME, **arrays)
     _repeat_rows(folder, times, urls, fetches)
 

@@ -83,7 +83,7 @@ class Scheduler:
         if offer == -inf:
             return None
         if (self._patience or offer < SUSPECT) and self._now < self._last_start + LONGEST_WAIT:
-            lure = self._lure[self._lure.values.argmax()]
+            lure = self._lure[int(self._lure.values.argmax())]
             if offer < SUSPECT < lure or (lure > 0 and offer < self._patience * lure):
                 return None
         return host
