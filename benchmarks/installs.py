@@ -118,7 +118,7 @@ def check_demo(installed: Installation) -> None:
     installed.semcrawl("sample demo -o sheet.xlsx")
     installed.semcrawl("suggest demo")
     installed.semcrawl("topic merge demo -o merged.owl")
-    installed.run("python", "-c", "import gensim.models, pyhornedowl, sklearn.linear_model")  # the demo needs none
+    installed.run("python", "-c", "import gensim.models, pyhornedowl")  # the demo needs neither
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
