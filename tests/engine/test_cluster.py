@@ -39,5 +39,5 @@ def test_a_wrong_address_is_refused_and_starts_no_cluster(tmp_path, address):
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(semcrawl.InputError, match="install .*ray$"):
+    with pytest.raises(semcrawl.InputError, match=r"install .*ray$"):
         semcrawl.crawl(config("http://127.0.0.1/"), tmp_path / "out", ray="auto")
