@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from semcrawl.web.reading.headline import Headline
 from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.lines import ARTICLE, BRIEF, SENTENCE, Lines
-from semcrawl.web.reading.markup import Element
+from semcrawl.web.reading.tree import Attributes
 
 NAMED, HIDDEN, COMMENT = 1, 2, 3  # why a box stands aside
 MAX_ASIDE_SHARE = 0.8  # a box with more of the page's content is the page, whatever its name
@@ -47,10 +47,10 @@ def flag_asides(layout: Layout, headline: Headline, with_comments: bool) -> byte
     near = range(title + 1, min(title + LEAD_REACH, len(flags))) if headline.certain else ()
     lead = next((line for line in near if lines.prose[line] >= BRIEF), -1)
     most = MAX_ASIDE_SHARE * (prose_before[-1] + menu_before[-1])
-    for start, end, tag, element in reversed(layout.boxes):  # outer boxes first, which spares a look at the inner ones
+    for start, end, tag, node in reversed(layout.boxes):  # outer boxes first, which spares a look at the inner ones
         if flags[start] or (end == start + 1 and not (lines.prose[start] or lines.headline[start])):
             continue
-        if not (role := NAMED if tag in _TAGS else _role(element)):
+        if not (role := NAMED if tag in _TAGS else _role(node.attributes)):
             continue
         if tag in ("body", "html") or (role == COMMENT and with_comments):
             continue
@@ -92,14 +92,14 @@ def _is_summary(lines: Lines, start: int, end: int) -> bool:
     return sum(sentences) < MAX_TEASER and len(sentences) <= (2 if any(lines.stamp[start:end]) else 1)
 
 
-def _role(element: Element) -> int:
+def _role(attributes: Attributes) -> int:
     role = 0
-    for name in element.keys():  # noqa: SIM118 (an element is no dict)
+    for name, value in attributes.items():
         if name == "class" or name == "id":
-            role = _named_role(element.get(name, "")[:200]) or role
+            role = (value and _named_role(value[:200])) or role
             if role == NAMED:
                 break
-        elif name == "hidden" or (name == "style" and _HIDDEN.search(element.get(name, ""))):
+        elif name == "hidden" or (name == "style" and value and _HIDDEN.search(value)):
             return HIDDEN
     return role
 

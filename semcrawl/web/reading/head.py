@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from semcrawl.web.reading.markup import Element
 from semcrawl.web.reading.text import one_line
+from semcrawl.web.reading.tree import Attributes, Node
 
 MAX_TITLE = 300  # characters; a longer one is a paragraph, or a <title> left open
 MAX_META = 1000  # characters; more is keyword stuffing
@@ -22,40 +22,33 @@ class Head:
     discussion: bool = False  # it declares itself a thread of a forum
     refresh: str | None = None
     feeds: list[str] = field(default_factory=list)
-    scripts: list[Element] = field(default_factory=list)
+    scripts: list[Node] = field(default_factory=list)
     onload: str = ""
     password: bool = False  # it asks for one
 
 
-def read_head(root: Element) -> Head:
+def read_head(root: Node, unseen: list[tuple[str, Node]]) -> Head:
     head = Head()
-    for element in root.iter("title", "base", "meta", "link", "script", "time", "input", "body"):
-        tag = element.tag
+    for tag, node in unseen:
         if tag == "script":
-            head.scripts.append(element)
-            if element.get("type") == "application/ld+json":
-                _read_linked_data(element.text or "", head)
+            head.scripts.append(node)
+            if node.attributes.get("type") == "application/ld+json":
+                _read_linked_data(node.text(), head)
         elif tag == "meta":
-            _read_meta(element, head)
+            _read_meta(node.attributes, head)
         elif tag == "link":
-            if element.get("rel") == "canonical":
-                head.metas.setdefault("og:url", element.get("href", ""))
-            elif (
-                element.get("type") in ("application/rss+xml", "application/atom+xml")
-                or element.get("rel") == "sitemap"
-            ):
-                head.feeds.append(element.get("href", ""))
+            _read_link(node.attributes, head)
         elif tag == "input":
-            head.password = head.password or element.get("type", "").lower() == "password"
-        elif tag == "body":
-            head.onload = head.onload or element.get("onload", "")
+            head.password = head.password or (node.attributes.get("type") or "").lower() == "password"
         elif tag == "time":
-            if element.get("pubdate") is not None or element.get("itemprop") == "datePublished":
-                head.metas.setdefault("datepublished", element.get("datetime", ""))
+            if "pubdate" in (attributes := node.attributes) or attributes.get("itemprop") == "datePublished":
+                head.metas.setdefault("datepublished", attributes.get("datetime") or "")
         elif tag == "title":
-            head.title = head.title or one_line((element.text or "")[: 10 * MAX_TITLE])[:MAX_TITLE]
-        elif head.base is None:
-            head.base = element.get("href")
+            head.title = head.title or one_line(node.text()[: 10 * MAX_TITLE])[:MAX_TITLE]
+        elif tag == "base" and head.base is None:
+            head.base = node.attributes.get("href")
+    if body := root.parser.body:
+        head.onload = body.attributes.get("onload") or ""
     return head
 
 
@@ -64,18 +57,24 @@ def description(head: Head) -> str:
     return "\n".join(one_line(part[:MAX_META]) for part in parts if part)
 
 
-def _read_meta(element: Element, head: Head) -> None:
-    content = element.get("content")
+def _read_meta(meta: Attributes, head: Head) -> None:
+    content = meta.get("content")
     if not content:
         return
-    name = (element.get("name") or element.get("property") or element.get("itemprop") or "").lower()
+    name = (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").lower()
     if name in ("robots", "semcrawl"):
-        if not _in_noscript(element):
-            head.robots += "," + content
+        head.robots += "," + content
     elif name:
         head.metas.setdefault(name, content)
-    elif element.get("http-equiv", "").strip().lower() == "refresh" and not _in_noscript(element):
+    elif (meta.get("http-equiv") or "").strip().lower() == "refresh":
         head.refresh = head.refresh or content
+
+
+def _read_link(link: Attributes, head: Head) -> None:
+    if link.get("rel") == "canonical":
+        head.metas.setdefault("og:url", link.get("href") or "")
+    elif link.get("type") in ("application/rss+xml", "application/atom+xml") or link.get("rel") == "sitemap":
+        head.feeds.append(link.get("href") or "")
 
 
 def _read_linked_data(script: str, head: Head) -> None:
@@ -84,7 +83,3 @@ def _read_linked_data(script: str, head: Head) -> None:
             head.metas.setdefault(name, found[1])
     if "DiscussionForumPosting" in script or "QAPage" in script:
         head.discussion = True
-
-
-def _in_noscript(element: Element) -> bool:
-    return next(element.iterancestors("noscript"), None) is not None

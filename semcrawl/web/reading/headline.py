@@ -110,10 +110,10 @@ def _line_above_byline(layout: Layout, headings: dict[int, str]) -> int | None:
         if lines.stamp[stamp] == BYLINE and above:
             named = {
                 start
-                for start, end, _, element in layout.boxes
+                for start, end, _, node in layout.boxes
                 if start in above
                 and end == start + 1
-                and _TITLE_CLASS.search(element.get("class") or element.get("id") or "")
+                and _TITLE_CLASS.search(node.attributes.get("class") or node.id or "")
             }
             above = [line for line in above if line in headings or line in named]
         else:

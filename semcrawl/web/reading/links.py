@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from semcrawl.packing import SEPARATOR
 from semcrawl.records import Link, LinkRole
@@ -10,11 +10,12 @@ from semcrawl.urls import MAX_URL_LENGTH, canonical, origin_of
 from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.lines import ANCHOR_MARK
 from semcrawl.web.reading.main_text import MainText
-from semcrawl.web.reading.markup import Element
 from semcrawl.web.reading.text import one_line, weight
+from semcrawl.web.reading.tree import Attributes, Node
 
 MAX_LINKS = 5000  # the largest portals' front pages have about 3,000
 MAX_ANCHOR = 200  # characters
+PICTURE_REACH = 20  # elements of an anchor, among which its picture stands
 HAN_CONTEXT, LATIN_CONTEXT = 30, 60  # characters on each side: about a clause, or the next headline
 
 _NOT_A_PAGE = re.compile(
@@ -42,7 +43,7 @@ Target = tuple[str, bool]  # a URL, and whether it looks like a feed's
 
 def find_links(layout: Layout, main: MainText, url: str, base: str, encoding: str, feeds: list[str]) -> list[Link]:
     """One link for each URL but the page's own, in reading order."""
-    links = _anchored_links(layout, main, _targets([anchor[1] for anchor in layout.anchors], base, encoding), url)
+    links = _anchored_links(layout, main, _targets([anchor[2] for anchor in layout.anchors], base, encoding), url)
     group = max((link.group for link in links.values()), default=-1) + 1 if feeds else 0
     for target in _targets(feeds[: MAX_LINKS - len(links)], base, encoding):
         if target and target[0] != url:
@@ -66,17 +67,17 @@ def _anchored_links(layout: Layout, main: MainText, targets: list[Target | None]
     groups: dict[int, int] = {}
     span, aside = main.span, main.aside
     places = zip(targets, layout.anchors, pieces[1::2], ends[::2], ends[1::2], group_of, strict=False)
-    for target, (element, _, line), anchor, start, end, group in places:
+    for target, (node, attributes, _, line), anchor, start, end, group in places:
         if target is None or target[0] == url:
             continue
         address, is_feed = target
-        if (rel := element.get("rel")) and "nofollow" in rel.lower():
+        if (rel := attributes.get("rel")) and "nofollow" in rel.lower():
             continue
         role = _MAIN if line in span and not (aside and aside[line]) else _AROUND
         anchor = anchor.strip()
         if not anchor or anchor.endswith(_CUT_SHORT):
-            anchor = max(anchor, label_of(element), key=len)
-            if element.tag in ("frame", "iframe"):
+            anchor = max(anchor, label_of(node, attributes), key=len)
+            if node.tag in ("frame", "iframe"):
                 role = _FRAME
         if is_feed:
             role = _FEED_ROLE
@@ -100,10 +101,11 @@ def _is_latin(text: str) -> bool:
     return weight(sample) < 1.5 * len(sample)
 
 
-def label_of(element: Element) -> str:
+def label_of(anchor: Node, attributes: Attributes) -> str:
     """What an anchor's title, or its picture's, says."""
-    label = element.get("title") or element.get("alt")
-    if not label and (image := next(element.iter("img"), None)) is not None:
+    label = attributes.get("title") or attributes.get("alt")
+    if not label:
+        image = next((node.attributes for node in islice(anchor.traverse(), PICTURE_REACH) if node.tag == "img"), {})
         label = image.get("alt") or image.get("title")
     return one_line(label) if label else ""
 

@@ -203,7 +203,7 @@ def _with_neighbours(layout: Layout, aside: bytearray, headlines: list[int]) -> 
     """Where headlines are few, the shorter entries of their lists too: one long name must not hide the others."""
     if len(headlines) >= MIN_HEADLINES:
         return headlines
-    lists = [{layout.anchors[anchor][2] for anchor in group} for group in layout.groups[:-1]]
+    lists = [{layout.anchors[anchor][3] for anchor in group} for group in layout.groups[:-1]]
     near = set(headlines).union(*(listed for listed in lists if not listed.isdisjoint(headlines)))
     return sorted(near.intersection([*headlines, *_entries(layout.lines, aside)]))
 

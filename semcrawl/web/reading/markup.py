@@ -1,4 +1,4 @@
-"""Bytes to text, and text to a tree."""
+"""Bytes to text, the limits on a page's markup, and its tree for XPath."""
 
 import re
 
@@ -11,7 +11,6 @@ from semcrawl.outcomes import Outcome
 Element = etree._Element
 
 MAX_TAGS = 500_000  # a hundred times a heavy portal page; the tree of more would not fit a worker's memory
-LARGE_PAGE = 400_000  # characters; from here on, the parser's quadratic corners must be kept away from
 
 _PROBE = 5000  # half of a bloated tag's length
 _BLOATED_TAG = re.compile(r"(<[a-zA-Z]\w{0,20}+)\s[^<>]{10000,}+")
@@ -31,10 +30,7 @@ def decode(content_type: str | None, body: bytes) -> tuple[str, str]:
 
 def parse(html: str) -> Element:
     """The tree of a page, however broken."""
-    if len(html) > 3 * MAX_TAGS and html.count("<") > MAX_TAGS:
-        raise FetchError(Outcome.TOO_LARGE, f"more than {MAX_TAGS:,} tags")
-    if len(html) > LARGE_PAGE:
-        html = _without_bloat(html)  # libxml2 compares each attribute of a tag with all the others
+    html = within_limits(html)
     root, complete = _parse(html)
     if complete:
         return root
@@ -42,10 +38,12 @@ def parse(html: str) -> Element:
     return _parse(_NESTING_TAG.sub(lambda tag: "<br>" if tag[2].lower() in _LINE_TAGS else "", html))[0]
 
 
-def _without_bloat(html: str) -> str:
-    """The page without the attributes of its bloated tags. Probes at intervals, which is far quicker than a search."""
+def within_limits(html: str) -> str:
+    """The page without the attributes of its bloated tags, as a parser compares each attribute with all others."""
+    if len(html) > 3 * MAX_TAGS and html.count("<") > MAX_TAGS:
+        raise FetchError(Outcome.TOO_LARGE, f"more than {MAX_TAGS:,} tags")
     pieces, done, searched = [], 0, 0
-    for start in range(0, len(html), _PROBE):
+    for start in range(0, len(html), _PROBE):  # far quicker than a search
         if html.find("<", start, start + _PROBE) < 0 and html.find(">", start, start + _PROBE) < 0:
             opening, searched = html.rfind("<", searched, start), start
             if opening >= 0 and (tag := _BLOATED_TAG.match(html, opening)):

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from semcrawl.records import Document
 from semcrawl.stages import Stages
 from semcrawl.urls import canonical
-from semcrawl.web.reading import rules
 from semcrawl.web.reading.byline import read_byline
 from semcrawl.web.reading.head import Head, description, read_head
 from semcrawl.web.reading.headline import better_title, find_headline
 from semcrawl.web.reading.layout import Layout, lay_out
 from semcrawl.web.reading.links import find_links
 from semcrawl.web.reading.main_text import MainText, find_main_text, text_of
-from semcrawl.web.reading.markup import parse
 from semcrawl.web.reading.paging import find_next_page
+from semcrawl.web.reading.rules import CHOSEN
 from semcrawl.web.reading.text import one_line, weight
+from semcrawl.web.reading.tree import build_tree
 
 AMPLE = 1000  # characters: a page with more is no notice or shell, however many more
 
@@ -35,15 +35,13 @@ class Page:
 def read_page(html: str, url: str, encoding: str, rule: str | None = None, *, with_links: bool = True) -> Stages[Page]:
     own = canonical(url) or url
     yield
-    root = parse(html)
-    head = read_head(root)
-    if rule:
-        rules.mark_chosen(root, rule)
-    layout = lay_out(root, len(html))
+    root = build_tree(html, rule)
+    layout = lay_out(root)
     yield
+    head = read_head(root, layout.unseen)
     headline = find_headline(head, layout)
     main = find_main_text(layout, headline, _is_discussion(head, url))
-    if rule and (chosen := rules.chosen_lines(layout)):
+    if rule and (chosen := _chosen_lines(layout)):
         main = MainText("article", chosen, range(chosen[0], chosen[-1] + 1))
     yield
     base = (head.base and canonical(head.base, url, encoding)) or own
@@ -62,6 +60,12 @@ def read_page(html: str, url: str, encoding: str, rule: str | None = None, *, wi
         document.published, document.author = read_byline(head, layout.lines, headline, main.span)
         document.next_page = find_next_page(layout, main.span, url, base, encoding)
     return Page(document, head, base, weight("".join(layout.lines.shown)[:AMPLE]), headline.dated)
+
+
+def _chosen_lines(layout: Layout) -> list[int]:
+    """Those that the user's rule for main text selects."""
+    spans = (range(start, end) for start, end, _, node in layout.boxes if CHOSEN in node.attributes)
+    return sorted({line for span in spans for line in span})
 
 
 def _is_discussion(head: Head, url: str) -> bool:

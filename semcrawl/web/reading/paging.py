@@ -26,8 +26,8 @@ def find_next_page(layout: Layout, main: range, url: str, base: str, encoding: s
     if not ("页" in below or "頁" in below or "ext " in below or "" in shown[main.stop - 1 : near.stop]):
         return None
     pagers = {line for line in near if len(shown[line]) <= SHORT_LINE and _may_be_pager(shown[line])}
-    for element, href, line in layout.anchors if pagers else ():
-        if line in pagers and _NEXT.fullmatch("".join(map(str, element.itertext())).strip() or label_of(element)):
+    for node, attributes, href, line in layout.anchors if pagers else ():
+        if line in pagers and _NEXT.fullmatch(node.text().strip() or label_of(node, attributes)):
             target = canonical(href, base, encoding)
             if target and _continues(url, target):
                 return target

@@ -2,7 +2,7 @@
 
 import re
 
-from semcrawl.web.reading.markup import Element
+from semcrawl.web.reading.tree import Node
 
 PROMPT_SECONDS = 1  # a refresh this quick leaves no time to read, whatever the page holds
 MAX_WAIT_SECONDS = 30  # a slower one is a slide show or a session's end, and no redirect
@@ -26,9 +26,9 @@ def refresh_target(refresh: str | None, has_content: bool) -> str | None:
     return (found[2] or found[3] or found[4] or "").strip() or None
 
 
-def script_target(scripts: list[Element], onload: str, blank: bool) -> str | None:
+def script_target(scripts: list[Node], onload: str, blank: bool) -> str | None:
     """Where the scripts of a landing page lead. A jump under a condition counts only on a blank page."""
-    sources = [script.text for script in scripts if script.text and len(script.text) <= MAX_LANDING_SCRIPT]
+    sources = [code for script in scripts if len(code := script.text()) <= MAX_LANDING_SCRIPT]
     for source in (*sources, onload[:MAX_LANDING_SCRIPT]):
         code = _SCRIPT_COMMENT.sub("", source)
         jumps = _JUMP.findall(code)

@@ -5,10 +5,9 @@ from functools import lru_cache
 from lxml import etree
 
 from semcrawl.errors import InputError
-from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.markup import Element
 
-_CHOSEN = "data-semcrawl-main"
+CHOSEN = "data-semcrawl-main"
 
 
 def check_rule(rule: str) -> None:
@@ -22,14 +21,9 @@ def mark_chosen(root: Element, rule: str) -> None:
     for node in selected if isinstance(selected, list) else ():
         element = node if isinstance(node, Element) else _holder(node)
         if element is not None:
-            element.set(_CHOSEN, "")
+            element.set(CHOSEN, "")
             if element.tag not in ("pre", "td", "tr", "h1", "h2", "h3", "html"):
                 element.tag = "div"
-
-
-def chosen_lines(layout: Layout) -> list[int]:
-    spans = (range(start, end) for start, end, _, element in layout.boxes if element.get(_CHOSEN) is not None)
-    return sorted({line for span in spans for line in span})
 
 
 def _holder(text: object) -> Element | None:

@@ -2,8 +2,8 @@
 
 import re
 
-from semcrawl.web.reading.markup import Element
 from semcrawl.web.reading.page import Page
+from semcrawl.web.reading.tree import Node
 
 MAX_SHELL = 600  # weight of all its text: a name, "please enable JavaScript" in two languages, and a footer
 MAX_LINKS = 2  # a page with more is a menu, which is of use as it is
@@ -27,8 +27,8 @@ def is_shell(page: Page) -> bool:
     return not says_something and any(map(_may_fill_page, page.head.scripts))
 
 
-def _may_fill_page(script: Element) -> bool:
-    kind, source, code = script.get("type", "").lower(), script.get("src", ""), script.text or ""
+def _may_fill_page(script: Node) -> bool:
+    kind, source, code = (script.attributes.get("type") or "").lower(), script.attributes.get("src"), script.text()
     if kind not in ("", "module") and "script" not in kind:
         return False
     return not _COUNTER.search(source or code) and bool(source or _WRITES.search(code))

@@ -13,7 +13,7 @@ class Saboteur:
         from semcrawl.web.fetching import Fetcher
         from semcrawl.web.reading import page
 
-        get, parse = Fetcher.get, page.parse
+        get, parse = Fetcher.get, page.build_tree
 
         async def faulty_get(self, url, *validators, **options):
             with open(os.environ["WORK_LOG"], "a", encoding="utf-8") as log:  # noqa: PTH123
@@ -23,12 +23,12 @@ class Saboteur:
                 os._exit(139)
             return response
 
-        def faulty_parse(html):
+        def faulty_parse(html, rule):
             if "<!--hang-->" in html:
                 re.match("(a+)+b", "a" * 100)  # holds the interpreter lock for ever
-            return parse(html)
+            return parse(html, rule)
 
-        Fetcher.get, page.parse = faulty_get, faulty_parse
+        Fetcher.get, page.build_tree = faulty_get, faulty_parse
 
 
 sys.meta_path.insert(0, Saboteur)
