@@ -10,7 +10,7 @@ import os
 import secrets
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from semcrawl.engine.breadcrumb import new_name, pick_up, temporary_path
@@ -130,8 +130,7 @@ def serve(port: int, parent_secret: str, own_secret: str, breadcrumb: str) -> No
     from semcrawl.engine.run import run_in_new_loop
     from semcrawl.engine.service import Service
 
-    async def converse() -> None:
-        connection = Connection(*await asyncio.open_connection(LOOPBACK, port))
+    async def converse(connection: Connection) -> None:
         if not await connection.exchange_secrets(own_secret, parent_secret, first=True):
             return
         setup = await connection.receive()
@@ -143,5 +142,9 @@ def serve(port: int, parent_secret: str, own_secret: str, breadcrumb: str) -> No
 
         await asyncio.gather(service.serve(setup), listen())
 
+    async def connect() -> None:
+        with closing(Connection(*await asyncio.open_connection(LOOPBACK, port))) as connection:
+            await converse(connection)
+
     with suppress(EOFError, ConnectionError):
-        run_in_new_loop(converse())
+        run_in_new_loop(connect())

@@ -34,8 +34,8 @@ def later_texts(database: sqlite3.Connection, first: int) -> list[tuple[str, str
     """The URL and text of each later part of an article, in reading order."""
     rows = database.execute(
         """SELECT url_id, next_id, url, text, copy_of FROM pages JOIN documents USING (fetch_id)
-           JOIN texts USING (fetch_id) JOIN urls ON urls.id = url_id WHERE url_id = ?1 OR part_of = ?1""",
-        [first],
+           JOIN texts USING (fetch_id) JOIN urls ON urls.id = url_id WHERE url_id = ? OR part_of = ?""",
+        [first, first],
     )
     parts = {url_id: rest for url_id, *rest in rows}
     members = set(parts)

@@ -80,7 +80,7 @@ def read_new_links(database: sqlite3.Connection) -> dict[int, float]:
 
 def write_new_links(database: sqlite3.Connection, links: Iterable[tuple[int, float]], followed: Iterable[int]) -> None:
     database.executemany(
-        "INSERT INTO new_links VALUES (?1, ?2) ON CONFLICT DO UPDATE SET chance = max(chance, ?2)", links
+        "INSERT INTO new_links VALUES (?, ?) ON CONFLICT DO UPDATE SET chance = max(chance, excluded.chance)", links
     )
     database.executemany("DELETE FROM new_links WHERE url_id = ?", zip(followed))
 
@@ -92,7 +92,8 @@ def write_watches(database: sqlite3.Connection, watches: Iterable[Watch]) -> Non
 
 def mark_gone(database: sqlite3.Connection, times: Mapping[int, float]) -> None:
     """The writer takes the mark away when it next stores the page."""
-    database.executemany("UPDATE pages SET gone_at = ?2 WHERE url_id = ?1 AND gone_at IS NULL", times.items())
+    rows = ((time, url_id) for url_id, time in times.items())
+    database.executemany("UPDATE pages SET gone_at = ? WHERE url_id = ? AND gone_at IS NULL", rows)
 
 
 def free_copies(database: sqlite3.Connection, originals: Collection[int]) -> bool:

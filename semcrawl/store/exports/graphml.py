@@ -59,7 +59,7 @@ def _edges(selection: Selection, nodes: list[int]) -> Iterator[tuple[int, list[i
         pages, firsts = read_columns(database, ["url_id", column], f"pages WHERE {column} IS NOT NULL")
         node_of[pages] = np.maximum(node_of[pages], node_of[firsts])
     node_of = np.where(node_of >= 0, node_of, node_of[landing])
-    query = "SELECT targets FROM pages JOIN links USING (fetch_id) WHERE url_id = ?1 OR (part_of = ?1 AND NOT ?2)"
+    query = "SELECT targets FROM pages JOIN links USING (fetch_id) WHERE url_id = ? OR (part_of = ? AND NOT ?)"
     for node in nodes:
-        packed = b"".join(targets for (targets,) in database.execute(query, [node, selection.which.every_page]))
+        packed = b"".join(targets for (targets,) in database.execute(query, [node, node, selection.which.every_page]))
         yield node, sorted(set(node_of[link_targets(packed)].tolist()) - {-1, node})
