@@ -12,7 +12,6 @@ but its cost is shown: it never changes, so it tells whether the computer was sl
 
 import argparse
 import asyncio
-import gc
 import multiprocessing
 import os
 import resource
@@ -32,9 +31,9 @@ from benchmarks.inflation import inflate
 from semcrawl.api.arguments import opened
 from semcrawl.api.crawling import Crawler
 from semcrawl.engine.checkpoint import CHECKPOINT_NAME
-from semcrawl.engine.service import YOUNG_OBJECTS
 from semcrawl.engine.urlbook import url_key
 from semcrawl.engine.worker import Worker
+from semcrawl.garbage import collect_seldom
 from semcrawl.store.database import DATABASE_NAME
 from semcrawl.visits import Job, Visit
 from semcrawl.web.fetching import Fetcher
@@ -118,7 +117,7 @@ def peak_megabytes() -> float:
 
 def crawl(folder: Path, options: argparse.Namespace, name: str, max_pages: int = PAGES, die_at: float = inf) -> None:
     """With no limit, it only starts and stops."""
-    gc.set_threshold(YOUNG_OBJECTS)  # as the command does
+    collect_seldom()  # as the command does
     web = GeneratedWeb(HOSTS, PAGES)
     config = web.config(seeds=20, delay=0)  # with no allow_networks, so nothing can reach a socket
     meters = []

@@ -25,7 +25,6 @@ from tests.workbench.support import workbench
 
 LARGE_ONTOLOGY = Path(__file__).resolve().parents[2] / "shared/ontologies/samples/xiangshan-culture.owl"
 FILTERS = [{}, {"concept": "戏曲"}, {"host": "site1.example"}, {"low": 0.9}, {"label": "unlabelled"}, {"offset": 2000}]
-EDIT_LIMIT_MS = 1000  # an edit is no view: it builds the whole topic anew
 Views = dict[str, Callable[[], object]]
 
 
@@ -85,7 +84,7 @@ def measure(views: Views, repeats: int, caption: str) -> bool:
             view()
             times.append((1000 * (time.perf_counter() - start), 1000 * (sum(server.cpu_times()[:2]) - cpu)))
         (median, _), (worst, cpu) = np.percentile(times[1:], [50, 95], axis=0)
-        late = bool(worst > (EDIT_LIMIT_MS if name == "an edit" else LIMIT_MS))
+        late = bool(worst > LIMIT_MS)
         print(f"{name:18}{times[0][0]:6.0f}{median:7.0f}{worst:6.0f}{cpu:6.0f}{'  over the limit' * late}", flush=True)
         met &= not late
     return met

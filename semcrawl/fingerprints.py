@@ -31,6 +31,9 @@ _SHINGLE = 5
 _MIXER = np.uint32(0x9E3779B1)
 _SET_BYTES = 32
 _HEADER = struct.Struct(f"<I{_SET_BYTES}s{_SET_BYTES}s")
+_LEAST = struct.Struct(f"<{_BINS}H")
+_BAND = struct.Struct(f"<{ROWS}I")
+_ROW_BINS = _BINS // (BANDS * ROWS)
 _DIGITS_ONLY = bytes(code if code in b"0123456789" else 0x20 for code in range(256))
 _CREDIT_LINE = re.compile(r"\n[(（【\[]?(?:责任编辑|责编|编辑|(?:文章|本文)?来源|原标题|[Ss]ource) ?[:：].{0,60}(?=\n)")
 
@@ -74,11 +77,10 @@ def band_keys(fp: bytes) -> list[int]:
     """Unsigned 64-bit keys, of which copies very probably share one."""
     if not fp:
         return []
-    width = _BINS // (BANDS * ROWS)
-    rows = np.frombuffer(fp, "<u2", BANDS * ROWS * width, _HEADER.size).reshape(BANDS, ROWS, width)
-    winners = (rows.argmin(axis=2) << 16 | rows.min(axis=2)).astype("<u4").tobytes()
-    step = 4 * ROWS
-    return [xxh3_64_intdigest(winners[band * step : (band + 1) * step], band) for band in range(BANDS)]
+    least = _LEAST.unpack_from(fp, _HEADER.size)
+    rows = [least[start : start + _ROW_BINS] for start in range(0, BANDS * ROWS * _ROW_BINS, _ROW_BINS)]
+    winners = [row.index(smallest := min(row)) << 16 | smallest for row in rows]
+    return [xxh3_64_intdigest(_BAND.pack(*winners[band * ROWS : (band + 1) * ROWS]), band) for band in range(BANDS)]
 
 
 def are_copies(a: bytes, b: bytes) -> bool:

@@ -31,8 +31,6 @@ class Signals:
 
     relevance: float
     keyword_relevance: float
-    is_list: bool
-    length: int  # of the main text, in characters
     words: NDArray[np.uint16]  # hashed words and Han bigrams of the title and the opening text, with repeats
     anchor: NDArray[np.float32]  # a glance at each anchor
     context: NDArray[np.float32]  # a glance at the text around it

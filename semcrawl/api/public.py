@@ -16,6 +16,7 @@ from semcrawl.api.editing import RemoveConcept as RemoveConcept
 from semcrawl.api.editing import SetWeight as SetWeight
 from semcrawl.api.editing import Unveto as Unveto
 from semcrawl.api.editing import Veto as Veto
+from semcrawl.api.editing import Weaken as Weaken
 from semcrawl.api.editing import merge_topic as merge_topic
 from semcrawl.api.editing import preview_edits as preview_edits
 from semcrawl.api.editing import save_edits as save_edits

@@ -12,6 +12,7 @@ from semcrawl.cli import commands
 from semcrawl.cli.app import app
 from semcrawl.cli.output import tell
 from semcrawl.errors import InputError, SemcrawlError
+from semcrawl.garbage import collect_seldom
 
 BAD_INPUT = 2
 
@@ -24,6 +25,7 @@ def load_app() -> Typer:
 
 
 def main() -> None:
+    collect_seldom()
     # Our arrays are small: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

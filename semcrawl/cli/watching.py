@@ -1,6 +1,5 @@
 """Shows a crawl or a refresh while it runs, and what it came to."""
 
-import gc
 import sys
 import time
 from collections.abc import Callable
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 LOG_EVERY = 10.0  # seconds between lines of progress, where standard error is no terminal
 NEWS_EVERY = 3.0  # seconds; each look reads the database
 INTERRUPTED = 130
-YOUNG_OBJECTS = 50_000  # a page makes thousands of objects and hardly any cycles, so collect less often
 
 _ENDINGS = {
     StopReason.MAX_ON_TOPIC: "The max_on_topic budget is spent. Raise it to go on.",
@@ -74,7 +72,6 @@ def _exit_code(reason: StopReason, failed: bool) -> int:
 
 def _follow(crawler: Crawler, progress: Callable[[], str], tell_news: Callable[[], None] = lambda: None) -> None:
     """Start a run, and show its progress until it ends. Ctrl-C stops it."""
-    gc.set_threshold(YOUNG_OBJECTS)
     try:
         for note in crawler.start().notes:
             tell(note)

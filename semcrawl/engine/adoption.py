@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from uuid import uuid4
 
 from semcrawl.engine.ledger import Ledger
 from semcrawl.errors import InputError
@@ -29,7 +28,6 @@ def adopt(database: sqlite3.Connection, config: Config, topic: Topic, force: boo
     with transaction(database):
         set_meta(
             database,
-            id=get_meta(database, "id") or uuid4().hex,
             config=str(config.path.resolve()) if config.path else None,
             settings=config.crawl.model_dump(mode="json"),
             replay=str(config.network.replay) if config.network.replay else None,
@@ -76,7 +74,7 @@ def model_left_behind(database: sqlite3.Connection, earlier_version: int, topic:
         return []
     return [
         f"The model learned for version {earlier_version} no longer applies. To train one for the topic as it now is, "
-        "from the same labels: semcrawl rescore DIR --learn"
+        "from the same labels, run semcrawl rescore with --learn."
     ]
 
 

@@ -82,7 +82,7 @@ class Coordinator:
                 self._land(flight, visit, now)
             for flight in self._flights.newly_overdue(now):
                 self._scheduler.mark_lagging(flight.host)
-            if now >= next_commit:
+            if now >= next_commit or self._ledger.checkpoint_is_due():
                 self._ledger.commit()
                 self._report(now)
                 next_commit = time.monotonic() + COMMIT_EVERY

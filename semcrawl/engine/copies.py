@@ -1,7 +1,5 @@
 """Finds the earlier page, if any, that a new page is a copy of."""
 
-import numpy as np
-
 from semcrawl.fingerprints import are_copies, band_keys
 from semcrawl.frontier.keys import ABSENT, KeyIndex
 from semcrawl.store.writer import Writer
@@ -16,11 +14,11 @@ class CopyFinder:
         """The first page with this text. If there is none, this page is remembered as that one."""
         if not fingerprint:
             return None
-        keys = np.array(list(dict.fromkeys(band_keys(fingerprint))), np.uint64)
-        candidates = self.index.find(keys)
-        for candidate in sorted(set(candidates.tolist()) - {ABSENT, url_id}):
+        candidates = {key: self.index.find_one(key) for key in band_keys(fingerprint)}
+        for candidate in sorted(set(candidates.values()) - {ABSENT, url_id}):
             if (earlier := self._writer.fingerprint(candidate)) and are_copies(fingerprint, earlier):
-                return int(candidate)
-        free = keys[candidates == ABSENT]
-        self.index.add(free, np.full(len(free), url_id))
+                return candidate
+        for key, candidate in candidates.items():
+            if candidate == ABSENT:
+                self.index.add_one(key, url_id)
         return None

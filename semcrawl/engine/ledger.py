@@ -20,7 +20,6 @@ from semcrawl.frontier.graph import State
 from semcrawl.outcomes import FETCHED, Outcome
 from semcrawl.settings import Config
 from semcrawl.store import history
-from semcrawl.store.database import get_meta
 from semcrawl.store.pages import PageFilter, count_pages
 from semcrawl.store.topics import current_version
 from semcrawl.store.writer import Attempt, Writer
@@ -29,7 +28,8 @@ from semcrawl.visits import Content, Job, Visit
 
 MAX_REDIRECTS = 20  # as in browsers
 MAX_PARTS = 50  # pages of one article that skip the queue
-CHECKPOINT_FETCHES = 8_000  # replaying this many takes some ten seconds
+CHECKPOINT_FETCHES = 8_000  # replaying this many takes some five seconds
+CHECKPOINT_GROWTH = 0.03  # a large crawl's checkpoint is a gigabyte, so it waits for this share of new fetches too
 PAGERANK_GROWTH = 1.5  # storing the ranks rewrites every page's row, so a running crawl does it ever more rarely
 NO_PAGE_THERE = frozenset({Outcome.NOT_FOUND, Outcome.SOFT_404, Outcome.UNSUPPORTED_TYPE, Outcome.TOO_LARGE})
 # Settings that may change between runs without outdating a checkpoint.
@@ -64,7 +64,7 @@ class Ledger:
         self._folder = folder if self.frontier.strategy.checkpoints else None
         shapes = {name: [array.dtype.str, *array.shape[1:]] for name, array in self._arrays().items()}
         settings = config.crawl.model_dump(mode="json", exclude=_BUDGETS | _HOUSEKEEPING)
-        self._made_for = [__version__, get_meta(database, "id"), self._version, settings, shapes]
+        self._made_for = [__version__, self._version, settings, shapes]
         self._checkpointed = self._ranked = self._restore()
         self._replay(self._checkpointed, config.crawl.seeds)
         self.frontier.rerank()
@@ -127,9 +127,14 @@ class Ledger:
         self.writer.add_fetch(attempt, visit, time.time(), settled=False)
         self.frontier.requeue(np.array([attempt.url_id]))
 
+    def checkpoint_is_due(self) -> bool:
+        """By count and never by the clock: a checkpoint ends the strategy's batch, and a replay must be repeatable."""
+        since = self.writer.last_fetch - self._checkpointed
+        return since >= max(CHECKPOINT_FETCHES, CHECKPOINT_GROWTH * self._checkpointed)
+
     def commit(self) -> None:
         self.writer.commit(queued=self.frontier.count_queued())
-        if self.writer.last_fetch >= self._checkpointed + CHECKPOINT_FETCHES:
+        if self.checkpoint_is_due():
             if self.writer.last_fetch >= PAGERANK_GROWTH * self._ranked:
                 self._write_pageranks()
             self._write_checkpoint()

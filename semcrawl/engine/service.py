@@ -2,7 +2,6 @@
 
 import asyncio
 import faulthandler
-import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -12,11 +11,10 @@ from semcrawl.engine.messages import Outbox, decode, encode
 from semcrawl.engine.placement import make_worker
 from semcrawl.engine.pool import HEARTBEAT, SILENT_BEATS
 from semcrawl.errors import SemcrawlError
+from semcrawl.garbage import collect_seldom
 from semcrawl.records import Document
 from semcrawl.topic import Topic
 from semcrawl.visits import Job, Visit
-
-YOUNG_OBJECTS = 50_000  # a page makes thousands of objects and hardly any cycles, so collect less often
 
 
 def _warm_up(topic: Topic) -> None:
@@ -43,8 +41,7 @@ class Service:
             self._worker = make_worker(config, topic)
             self._worker.lockstep.breadcrumb = self._breadcrumb
             _warm_up(topic)
-            gc.set_threshold(YOUNG_OBJECTS)
-            gc.freeze()
+            collect_seldom()
             try:
                 await self._beat()
             finally:

@@ -50,8 +50,6 @@ def page_signals(topic: Topic, page: Document, relevance: float, by_keywords: fl
     return Signals(
         relevance=relevance,
         keyword_relevance=by_keywords,
-        is_list=page.kind == "list",
-        length=len(page.text),
         words=words[bounds[count] :],
         anchor=glances[:count],
         context=glances[count:],

@@ -93,7 +93,7 @@ class UrlBook:
         if "?" in url or "." in url.rstrip("/").rpartition("/")[2]:
             return None
         twin = url[:-1] if url.endswith("/") else f"{url}/"
-        (found,) = self._index.find(np.array([url_key(twin)], np.uint64)).tolist()
+        found = self._index.find_one(url_key(twin))
         return twin if found != ABSENT and self._frontier.graph.state[found] == int(State.READ) else None
 
     def load(self) -> None:

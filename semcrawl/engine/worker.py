@@ -3,7 +3,6 @@
 import asyncio
 import time
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -14,6 +13,7 @@ from semcrawl.engine.urlbook import url_key
 from semcrawl.errors import FetchError
 from semcrawl.extras import is_installed
 from semcrawl.fingerprints import fingerprint
+from semcrawl.memo import Memo
 from semcrawl.outcomes import Outcome
 from semcrawl.packing import LinkColumns, compress, pack_links
 from semcrawl.records import Document, Link, LinkRole, Response, Score
@@ -34,7 +34,7 @@ CUT_SHORT = "the body was cut short"
 WALL_STATUSES = frozenset({403, 412, 521})  # firewalls send their challenge pages with these
 UNSCORED = Score(0.0, 0.0, [], [])
 
-_recent_url_key = lru_cache(maxsize=16_384)(url_key)  # most of a page's links were on the pages before it
+_url_keys = Memo(url_key, 16_384)  # most of a page's links were on the pages before it
 
 
 class Workers(Protocol):
@@ -129,7 +129,7 @@ class Worker:
         found = document.links + [Link(url, "", "", 0, LinkRole.FEED) for url in job.sitemaps]
         if not self._config.crawl.sitemaps:
             found = [link for link in found if link.role != LinkRole.FEED]
-        by_key = {_recent_url_key(link.url): link for link in found}
+        by_key = {_url_keys[link.url]: link for link in found}
         urls, anchors, contexts, groups, roles = zip(*by_key.values(), strict=True) if by_key else [()] * 5
         links = LinkColumns(anchors, contexts, np.array(groups, np.int64).astype(np.uint16), np.array(roles, np.uint8))
         keys, packed = np.fromiter(by_key, np.uint64, len(by_key)), pack_links(links)

@@ -31,6 +31,17 @@ class KeyIndex:
             found[sought[hits]] = self._values.take(places[hits])
         return found
 
+    def find_one(self, key: int) -> int:
+        if (value := self._recent.get(key)) is not None or not len(self._keys):
+            return ABSENT if value is None else value
+        place = min(int(self._keys.searchsorted(np.uint64(key))), len(self._keys) - 1)
+        return int(self._values[place]) if self._keys.item(place) == key else ABSENT
+
+    def add_one(self, key: int, value: int) -> None:
+        self._recent[key] = value
+        if len(self._recent) > RECENT_LIMIT:
+            self._merge()
+
     def add(self, keys: NDArray[np.uint64], values: Array) -> None:
         """Add keys that are absent."""
         self._recent.update(zip(keys.tolist(), values.tolist(), strict=True))

@@ -1,6 +1,5 @@
 """Serves the workbench on loopback."""
 
-import gc
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,18 +8,18 @@ from pathlib import Path
 import uvicorn
 
 from semcrawl.errors import InputError
+from semcrawl.garbage import collect_seldom
 from semcrawl.workbench.app import create_app
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765  # the browser remembers the language and the judge's name by port
-YOUNG_OBJECTS = 50_000  # a large topic is many objects and hardly any cycles, so collect less often
 CLOSING_SECONDS = 5  # for requests under way
 
 
 def serve(folder: Path, port: int | None, announce: Callable[[str], None]) -> None:
     """Run until Ctrl-C. `announce` gets the address as soon as a browser may connect."""
     app = create_app(folder)
-    gc.set_threshold(YOUNG_OBJECTS)
+    collect_seldom()
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         config = uvicorn.Config(
             app,

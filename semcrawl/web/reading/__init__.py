@@ -86,7 +86,7 @@ def _read(response: Response, rule: str | None) -> Stages[Reading]:
     if target := _redirect(page, response.headers.get("refresh"), encoding):
         return Reading(Outcome.REDIRECT, redirect=target)
     reading = obeying(orders + page.head.robots, page.document, "browser" if is_shell(page) else None)
-    yield  # the last hold on the tree ends here, and freeing it is a stage's work too
+    yield  # freeing the tree is a stage of its own
     return reading
 
 

@@ -4,9 +4,9 @@ A site repeats its menus and footers on every page, so the verdicts on short lin
 """
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from semcrawl.memo import Memo
 from semcrawl.web.reading.dates import date_in
 from semcrawl.web.reading.text import weight, without_controls
 
@@ -49,7 +49,7 @@ class Lines(NamedTuple):
 
 
 def judge_lines(raw: list[str]) -> Lines:
-    verdicts = [_judge_cached(line) if len(line) <= MAX_CACHED else _judge(line) for line in raw]
+    verdicts = [_verdicts[line] if len(line) <= MAX_CACHED else _judge(line) for line in raw]
     return Lines(*zip(*verdicts, strict=True)) if raw else Lines((), (), (), (), (), ())
 
 
@@ -89,4 +89,4 @@ def _stamp(shown: str) -> int:
     return DATE if ("20" in shown or "19" in shown) and len(shown) <= MAX_DATE_LINE and date_in(shown) else 0
 
 
-_judge_cached = lru_cache(maxsize=16_384)(_judge)
+_verdicts = Memo(_judge, 16_384)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache, partial
 from itertools import accumulate, islice
 
+from semcrawl.memo import Memo
 from semcrawl.packing import SEPARATOR
 from semcrawl.records import Link, LinkRole
 from semcrawl.urls import MAX_URL_LENGTH, canonical, origin_of
@@ -132,11 +133,10 @@ def _targets(hrefs: list[str], base: str, encoding: str) -> list[Target | None]:
             needed = scheme
         else:
             needed = base if first == "?" or first <= " " or ":" in href else folder
-        targets.append(_target(href, needed, encoding))
+        targets.append(_known_targets[href, needed, encoding])
     return targets
 
 
-@lru_cache(maxsize=16_384)
 def _target(href: str, base: str, encoding: str) -> Target | None:
     """The URL that an href leads to, or None if it is no page's."""
     url = canonical(href, base, encoding)
@@ -147,3 +147,6 @@ def _target(href: str, base: str, encoding: str) -> Target | None:
     if _FEED.search(ending):
         return url, True
     return None if _NOT_A_PAGE.match(ending, max(ending.rfind("."), 0)) else (url, False)
+
+
+_known_targets: Memo[tuple[str, str, str], Target | None] = Memo(lambda key: _target(*key), 16_384)

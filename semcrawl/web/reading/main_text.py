@@ -89,10 +89,13 @@ def text_of(layout: Layout, chosen: list[int]) -> str:
         elif cells.issuperset(range(start, end)):
             joined.update(range(start + 1, end))
     pieces: list[str] = []
-    previous = -1
+    shown, previous = layout.lines.shown, -1
     for number in chosen:
-        line = layout.raw_lines[number].replace(ANCHOR_MARK, "")
-        line = without_controls(line).strip("\n").rstrip() if number in preformatted else as_shown(line.strip())
+        raw = layout.raw_lines[number]
+        if number in preformatted:
+            line = without_controls(raw).strip("\n").rstrip()
+        else:
+            line = as_shown(raw.replace(ANCHOR_MARK, "").strip() if "\u3000" in raw else shown[number])
         if line:
             pieces += ("\t" if number in joined and previous == number - 1 else "\n", line)
             previous = number

@@ -15,7 +15,7 @@ from semcrawl.web.reading.main_text import MainText, find_main_text, text_of
 from semcrawl.web.reading.paging import find_next_page
 from semcrawl.web.reading.rules import CHOSEN
 from semcrawl.web.reading.text import one_line, weight
-from semcrawl.web.reading.tree import build_tree
+from semcrawl.web.reading.tree import build_tree, safe_source
 
 AMPLE = 1000  # characters: a page with more is no notice or shell, however many more
 
@@ -35,7 +35,9 @@ class Page:
 def read_page(html: str, url: str, encoding: str, rule: str | None = None, *, with_links: bool = True) -> Stages[Page]:
     own = canonical(url) or url
     yield
-    root = build_tree(html, rule)
+    source = safe_source(html, rule)
+    yield
+    root = build_tree(source)
     layout = lay_out(root)
     yield
     head = read_head(root, layout.unseen)

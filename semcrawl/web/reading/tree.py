@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from semcrawl.web.reading import markup, rules
 
-__all__ = ["ANCHOR_TAG", "Attributes", "Node", "build_tree", "tag_ids"]
+__all__ = ["ANCHOR_TAG", "Attributes", "Node", "build_tree", "safe_source", "tag_ids"]
 
 MANY_TAGS = 20_000  # lexbor's time grows with the square of the nesting, and is a second at this depth
 
@@ -29,8 +29,8 @@ for _name in _REPEATED:
     _IS_REPEATED[tuple(_LETTERS[list(f"{_name} "[:3].encode())])] = True
 
 
-def build_tree(html: str, rule: str | None) -> Node:
-    """What the rule for main text selects is marked in it."""
+def safe_source(html: str, rule: str | None) -> bytes:
+    """The page in a form that lexbor may be given. What the rule for main text selects is marked in it."""
     source = markup.within_limits(html).encode("utf-8", "replace")
     names = _name_places(source)
     if rule or len(names) > MANY_TAGS:  # libxml2 has XPath, and a limit on nesting
@@ -39,7 +39,11 @@ def build_tree(html: str, rule: str | None) -> Node:
             rules.mark_chosen(parsed, rule)
         source = etree.tostring(parsed, method="html", encoding="utf-8")
         names = _name_places(source)
-    root = LexborHTMLParser(_unrepeated(source, names), options=LexborDocumentOptions.WO_EVENTS, scripting=True).root
+    return _unrepeated(source, names)
+
+
+def build_tree(source: bytes) -> Node:
+    root = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS, scripting=True).root
     assert root is not None
     return root
 

@@ -13,7 +13,7 @@ class Saboteur:
         from semcrawl.web.fetching import Fetcher
         from semcrawl.web.reading import page
 
-        get, parse = Fetcher.get, page.build_tree
+        get, parse = Fetcher.get, page.safe_source
 
         async def faulty_get(self, url, *validators, **options):
             with open(os.environ["WORK_LOG"], "a", encoding="utf-8") as log:  # noqa: PTH123
@@ -28,7 +28,7 @@ class Saboteur:
                 re.match("(a+)+b", "a" * 100)  # holds the interpreter lock for ever
             return parse(html, rule)
 
-        Fetcher.get, page.build_tree = faulty_get, faulty_parse
+        Fetcher.get, page.safe_source = faulty_get, faulty_parse
 
 
 sys.meta_path.insert(0, Saboteur)

@@ -46,7 +46,7 @@ class SmallWeb:
             hashes = words_of(link.anchor)[:ANCHOR_WORDS]
             words[place, : len(hashes)] = hashes
         groups, roles = np.array([link.group for link in links], np.uint16), np.zeros(len(links), np.uint8)
-        signals = Signals(relevance, by_keywords, False, 1000, words_of(text), anchor, context, words, groups, roles)
+        signals = Signals(relevance, by_keywords, words_of(text), anchor, context, words, groups, roles)
         targets = np.array([link.url for link in links], np.int32)
         self.graph.in_scope[targets] = True
         self.frontier.add_page(url, signals, targets, is_copy=False)

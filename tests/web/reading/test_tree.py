@@ -1,12 +1,12 @@
 import pytest
 
-from semcrawl.web.reading.tree import MANY_TAGS, build_tree
+from semcrawl.web.reading.tree import MANY_TAGS, build_tree, safe_source
 
 
 @pytest.mark.parametrize("name", ["b", "FONT", "em", "strong", "nobr", "tt"])
 def test_unclosed_tags_are_not_repeated_in_every_paragraph(name):
     html = "<p>" + "".join(f"<{name}\ta{number}>" for number in range(300)) + "<p>字" * 300
-    assert len(list(build_tree(html, None).traverse())) < 700
+    assert len(list(build_tree(safe_source(html, None)).traverse())) < 700
 
 
 def test_an_unclosed_link_does_not_take_the_article(read_html, prose):
@@ -30,4 +30,4 @@ def test_a_page_of_any_depth_keeps_its_text_and_links(read_html, prose):
 
 @pytest.mark.parametrize("html", ["", "<", "</", "<a", "</b", "字<f"])
 def test_a_page_may_end_anywhere(html):
-    assert build_tree(html, None).tag == "html"
+    assert build_tree(safe_source(html, None)).tag == "html"
