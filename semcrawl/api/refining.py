@@ -86,7 +86,7 @@ def _taught(database: sqlite3.Connection, topic: Topic) -> tuple[Topic, list[str
     if not relevant + irrelevant:
         raise InputError(
             "--learn needs labels, and this crawl has none. Draw pages with `semcrawl sample --from fetched "
-            "--stratify`, judge them with `semcrawl label`, and try again."
+            "--stratified`, judge them with `semcrawl label`, and try again."
         )
     corpus = read_corpus(database, topic)
     lesson = learning.learn(corpus)

@@ -1,12 +1,15 @@
 """What belongs to no one command: the version, help and shell completion."""
 
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import semcrawl
+from tests.manual.reference import commands
 
 
 def run(*arguments, **variables):
@@ -25,6 +28,14 @@ def test_help_begins_with_the_demo_and_loads_no_slow_library():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"aiohttp", "httpx", "lxml", "numpy", "pydantic", "rdflib", "rich"}
+
+
+def test_messages_name_only_options_that_exist():
+    parameters = (parameter for command in commands().values() for parameter in command.params)
+    known = {name for parameter in parameters for name in parameter.opts} | {"--help", "--version"}
+    for path in Path(semcrawl.__file__).parent.rglob("*.py"):
+        if path.name not in ("chromium.py", "extras.py"):  # they give other programs' options
+            assert set(re.findall(r"--[a-z][a-z-]+", path.read_text("utf-8"))) <= known, path
 
 
 @pytest.mark.parametrize(
