@@ -11,7 +11,7 @@ from semcrawl.api.results import ON_TOPIC
 from semcrawl.api.topic_files import recorded_config
 from semcrawl.errors import InputError, did_you_mean
 from semcrawl.files import replacing
-from semcrawl.store.database import DATABASE_NAME, LOCK_NAME, holds_crawl, snapshot
+from semcrawl.store.database import DATABASE_NAME, LOCK_NAME, get_meta, holds_crawl, snapshot
 from semcrawl.store.exports import corpus, graphml, rdf, tables
 from semcrawl.store.exports.selection import Selection
 from semcrawl.store.pages import EVERY_PAGE, PageFilter
@@ -123,12 +123,14 @@ def _refuse_crawl_files(target: Path) -> None:
 
 
 def _refuse_users_work(target: Path, database: sqlite3.Connection, folder: Path) -> None:
-    """An export replaces an earlier one, but a slip of the name must not cost a topic or hours of judging."""
+    """An export replaces an earlier one, but a slip of the name must not cost a topic, an archive or labels."""
     if not target.is_file():
         return
     topic, _ = stored_settings(database, current_version(database).version)
     inputs = [recorded_config(database, folder), *topic.ontologies, *topic.lexicons, topic.vectors, topic.refinements]
     if target.suffix.lower() == ".toml" or any(path and path.is_file() and path.samefile(target) for path in inputs):
         raise InputError(f"{target} is one of a topic's files, and was left as it is. Choose another name.")
+    if (archive := get_meta(database, "replay")) and Path(archive).is_file() and target.samefile(archive):
+        raise InputError(f"{target} is the archive that this crawl was read from, and was left. Choose another name.")
     if is_sheet(target):
         raise InputError(f"{target} is a sample's sheet, which may hold labels, and was left. Choose another name.")

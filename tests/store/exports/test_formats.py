@@ -12,6 +12,7 @@ import rdflib
 from markdown_it import MarkdownIt
 
 from semcrawl.api import labelling, sheets
+from semcrawl.api.demonstration import ARCHIVE_NAME, run_demo
 from semcrawl.api.exporting import EVERY_PAGE, FORMATS, export
 from semcrawl.errors import InputError
 from semcrawl.store.exports.selection import Selection
@@ -163,6 +164,14 @@ def test_a_topics_files_are_refused(stored, name):
     with pytest.raises(InputError, match="one of a topic's files"):
         export(stored.folder, path)
     assert path.read_bytes() == before
+
+
+def test_the_archive_that_was_crawled_is_refused(tmp_path):
+    run_demo(tmp_path)
+    before = (tmp_path / ARCHIVE_NAME).read_bytes()
+    with pytest.raises(InputError, match="was read from"):
+        export(tmp_path, tmp_path / ARCHIVE_NAME)
+    assert (tmp_path / ARCHIVE_NAME).read_bytes() == before
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
