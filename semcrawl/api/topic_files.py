@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from semcrawl.api.arguments import ConfigLike, as_config, opened
 from semcrawl.config import load_config
@@ -11,8 +11,10 @@ from semcrawl.config.editing import editable_file, edited
 from semcrawl.errors import InputError
 from semcrawl.files import read_text, replacing
 from semcrawl.settings import Config, CrawlSettings
-from semcrawl.store.database import get_meta, set_meta, transaction
+from semcrawl.store.database import get_meta, holds_crawl, set_meta, transaction
 from semcrawl.store.topics import current_version, stored_settings
+
+CONFIG_NAME = "topic.toml"  # of a configuration that semcrawl puts in a crawl's folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +37,15 @@ def _is_folder(name: str | Path) -> bool:
 
 
 def recorded_config(database: sqlite3.Connection, folder: Path) -> Path | None:
-    """A file of that name in the folder comes first, so that a folder that was moved or copied keeps to its own."""
-    recorded = get_meta(database, "config")
-    candidates = [folder / recorded.replace("\\", "/").rpartition("/")[2], Path(recorded)] if recorded else []
-    return next((path for path in candidates if path.is_file()), None)
+    """The file that the crawl last ran with, or else its namesake in the folder.
+
+    If that file lay in a crawl's folder, the namesake comes first, so that a copied folder keeps to its own.
+    """
+    if not (recorded := get_meta(database, "config")):
+        return None
+    path, namesake = Path(recorded), folder / PureWindowsPath(recorded).name  # it may come from either system
+    lay_apart = path.is_absolute() and not holds_crawl(path.parent)
+    return next(filter(Path.is_file, (path, namesake) if lay_apart else (namesake, path)), None)
 
 
 def config_of(database: sqlite3.Connection, folder: Path) -> Config:
@@ -55,7 +62,7 @@ def refinements_file(target: Target) -> tuple[Path, list[str]]:
         return listed, []
     config, notes = editable_file(target.config), []
     if config is None:
-        config = _own_config(target)
+        config = own_config(target)
         notes.append(f"The topic now has a configuration of its own, {config}. Resume the crawl with that one.")
     path = unused(config.with_name(f"{config.stem}.refinements.ttl"))
     _list_refinements(config, path.name)
@@ -67,7 +74,7 @@ def unused(path: Path) -> Path:
     return next(other for other in others if not other.exists()) if path.exists() else path
 
 
-def _own_config(target: Target) -> Path:
+def own_config(target: Target) -> Path:
     """Gives a crawl that has no configuration which may be edited a copy, in its folder."""
     import tomlkit
 
@@ -80,7 +87,7 @@ def _own_config(target: Target) -> Path:
         text = read_text(target.config.path)
     else:
         text = tomlkit.dumps(target.config.model_dump(mode="json", exclude_defaults=True, exclude={"path"}))
-    path = unused(target.folder.resolve() / "topic.toml")
+    path = unused(target.folder.resolve() / CONFIG_NAME)
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
     with opened(target.folder) as database, transaction(database):

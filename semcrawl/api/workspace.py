@@ -7,15 +7,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from semcrawl.api.arguments import Location, opened
-from semcrawl.api.topic_files import recorded_config
+from semcrawl.api.topic_files import CONFIG_NAME, Target, own_config, recorded_config
 from semcrawl.api.topics import new_topic
+from semcrawl.config import load_config
 from semcrawl.config.editing import is_shipped
 from semcrawl.errors import InputError
-from semcrawl.files import read_text, replacing
 from semcrawl.store.database import LOCK_NAME, get_meta, holds_crawl, require_empty
 from semcrawl.store.topics import topic_versions
-
-CONFIG_NAME = "topic.toml"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +82,4 @@ def editable_config(workspace: Workspace) -> Path:
     config = workspace.config
     if config is None:
         raise InputError(f"This crawl's configuration cannot be found. Put it in {workspace.folder} as {CONFIG_NAME}.")
-    if not is_shipped(config):
-        return config
-    with replacing(copy := workspace.folder / config.name) as draft:
-        draft.write_text(read_text(config), "utf-8")
-    return copy
+    return own_config(Target(load_config(config), workspace.folder)) if is_shipped(config) else config

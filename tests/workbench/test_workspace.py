@@ -8,7 +8,7 @@ from semcrawl.api.demonstration import run_demo
 from semcrawl.api.drafts import Draft, Outliner, preview_draft, save_draft, undo_draft
 from semcrawl.api.editing import AddConcept, RemoveConcept
 from semcrawl.api.refining import rescore
-from semcrawl.api.workspace import Workspace, begin_topic, editable_config, read_workspace
+from semcrawl.api.workspace import begin_topic, editable_config, read_workspace
 from semcrawl.config import load_config
 from semcrawl.config.editing import change_settings, written_settings
 from semcrawl.errors import InputError
@@ -80,8 +80,21 @@ def test_a_copied_folder_keeps_to_its_own_configuration(tmp_path):
     assert read_workspace(tmp_path / "second").config == tmp_path / "second" / "demo.toml"
 
 
+def test_the_last_configuration_stands_although_the_folder_holds_its_namesake(tmp_path):
+    folder, other = tmp_path / "crawl", tmp_path / "demo.toml"
+    run_demo(folder)
+    other.write_text('[topic]\nkeywords = ["足球"]', "utf-8")
+    assert rescore(folder, other).changed
+    assert not rescore(folder).changed
+    other.unlink()
+    assert read_workspace(folder).config == folder / "demo.toml"
+
+
 def test_a_shipped_configuration_is_edited_as_a_copy(tmp_path):
+    run_demo(tmp_path)
     for original in shipped("configs").values():
-        copy = editable_config(Workspace(tmp_path, original))
+        rescore(tmp_path, original)
+        copy = editable_config(read_workspace(tmp_path))
         assert copy.parent == tmp_path
         assert load_config(copy).topic == load_config(original).topic
+        assert editable_config(read_workspace(tmp_path)) == copy
