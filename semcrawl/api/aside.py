@@ -1,8 +1,8 @@
 """Runs a coroutine for a caller that waits, in a thread of its own: a notebook's thread has a loop already."""
 
 from collections.abc import Coroutine
-from concurrent.futures import Future
-from threading import Thread
+from concurrent.futures import Future, wait
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from semcrawl.api.crawling import POLL
@@ -11,8 +11,8 @@ from semcrawl.engine.run import run_in_new_loop
 Result = TypeVar("Result")
 
 
-def run_aside(work: Coroutine[Any, Any, Result]) -> Result:
-    """Ctrl-C ends the wait at once, which it would not with an executor."""
+def run_aside(work: Coroutine[Any, Any, Result], cancel: Event | None = None) -> Result:
+    """Ctrl-C ends the wait at once, which it would not with an executor; or it sets `cancel`, which the work heeds."""
     future = Future[Result]()
 
     def run() -> None:
@@ -23,6 +23,11 @@ def run_aside(work: Coroutine[Any, Any, Result]) -> Result:
 
     thread = Thread(target=run, name="semcrawl", daemon=True)
     thread.start()
-    while thread.is_alive():
-        thread.join(POLL)
+    try:
+        while not wait([future], POLL).done:
+            pass
+    finally:
+        if cancel:
+            cancel.set()
+            thread.join()
     return future.result()

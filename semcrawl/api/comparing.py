@@ -1,16 +1,14 @@
 """Lists strategies, and compares them on the pages of an archive."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from semcrawl.api.arguments import ConfigLike, Location, as_config
-from semcrawl.api.crawling import POLL
+from semcrawl.api.arguments import ConfigLike, Location, as_config, listed
+from semcrawl.api.aside import run_aside
 from semcrawl.config import override, require_seeds
-from semcrawl.engine.run import run_in_new_loop
 from semcrawl.errors import InputError
 from semcrawl.files import split_words
 from semcrawl.frontier.strategies import find_strategy, strategy_names
@@ -85,16 +83,8 @@ def compare(
     for note in notes:  # now, while it costs nothing to stop and install something
         report(note)
 
-    # In a thread, so that it also works where an event loop is running.
     cancel = Event()
-    with ThreadPoolExecutor(1) as pool:
-        work = pool.submit(run_in_new_loop, run_comparison(settings, contenders, truth, stop_at or 1, report, cancel))
-        try:
-            while not wait([work], POLL).done:
-                pass
-        finally:
-            cancel.set()
-    comparison = work.result()
+    comparison = run_aside(run_comparison(settings, contenders, truth, stop_at or 1, report, cancel), cancel)
     if not any(result.urls for result in comparison.results):
         raise InputError(
             f"No page could be read from the seeds, such as {settings.crawl.seeds[0]}, in {settings.network.replay}. "
@@ -111,7 +101,7 @@ def compare(
 
 
 def _names(given: str | Iterable[str]) -> list[str]:
-    return [name for entry in ([given] if isinstance(given, str) else given) for name in split_words(entry)]
+    return [name for entry in listed(given) for name in split_words(entry)]
 
 
 def _check_writable(folder: Path) -> None:

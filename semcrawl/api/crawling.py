@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Self, TypedDict, Unpack
 
-from semcrawl.api.arguments import ConfigLike, Location, as_config, opened
+from semcrawl.api.arguments import ConfigLike, Location, as_config, listed, opened
 from semcrawl.config import override
 from semcrawl.engine.control import Control, Progress, StopReason
 from semcrawl.engine.run import run_crawl, run_in_new_loop
@@ -212,7 +212,7 @@ def _last_archive(folder: Path) -> Path | None:
 def _outcomes(retry: str | Iterable[str]) -> set[Outcome]:
     choices = {"failed": CURABLE} | {outcome.value: frozenset({outcome}) for outcome in set(Outcome) - SUCCESSES}
     outcomes: set[Outcome] = set()
-    for name in [retry] if isinstance(retry, str) else retry:
+    for name in listed(retry):
         if name not in choices:
             raise InputError(
                 f'{name} is no kind of failure.{did_you_mean(name, choices)} Give "failed", or one that `status` lists.'

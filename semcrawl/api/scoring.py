@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from semcrawl.api.arguments import ConfigLike, Location
+from semcrawl.api.arguments import ConfigLike, Location, listed
 from semcrawl.api.topics import load_topic
 from semcrawl.errors import InputError
 from semcrawl.extras import is_installed, require
@@ -41,7 +41,7 @@ def score_text(topic: Topic | ConfigLike, text: str, title: str = "") -> ScoredT
 def score_files(topic: Topic | ConfigLike, paths: Location | Iterable[Location]) -> Iterator[ScoredText]:
     """Score saved pages, text files, PDFs, folders of them, and files of JSON lines with a `text` on each."""
     topic = _as_topic(topic)
-    for path, line, record_id, document in read_documents([paths] if isinstance(paths, str | Path) else paths):
+    for path, line, record_id, document in read_documents(listed(paths)):
         yield _scored(topic, document, str(path), line, record_id)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from semcrawl.api.arguments import ConfigLike, Location, as_config
+from semcrawl.api.arguments import ConfigLike, Location, as_config, listed
 from semcrawl.api.aside import run_aside
 from semcrawl.api.named_pages import failure_notes, fetch_pages
 from semcrawl.config.editing import append_seeds, file_for_seeds
@@ -48,7 +48,7 @@ def find_seeds(
     No result is fetched unless `fetch` is set. `out` names a new seed list, and `add` puts them in the configuration.
     """
     config = as_config(config)
-    paths = [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]
+    paths = [Path(file) for file in listed(files)]
     if not paths and not searxng:
         raise InputError(
             "Say where to look: --searxng http://localhost:8080 for a SearXNG instance, "

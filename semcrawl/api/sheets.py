@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from semcrawl.api.arguments import Location, opened
+from semcrawl.api.arguments import Location, listed, opened
 from semcrawl.api.labelling import DEFAULT_SIZE, UNFILTERED, assignments, draw_sample, new_seed, page_to_label
 from semcrawl.errors import InputError
 from semcrawl.store.exports.selection import Selection
@@ -44,7 +44,7 @@ def sample(
     seed: int | None = None,
 ) -> list[Sample]:
     """Draw `size` pages from each crawl, and write them to a new CSV or xlsx file. If that fails, no sample is kept."""
-    folders, seed = _listed(folders), new_seed() if seed is None else seed
+    folders, seed = _distinct(folders), new_seed() if seed is None else seed
     drawn: list[Sample] = []
     with ExitStack() as undoing, ExitStack() as writing:
         draft = writing.enter_context(new_file(Path(output))) if output else None
@@ -73,7 +73,7 @@ def _forget(folder: Location, drawn: Sample) -> None:
 
 def write_disputes(folders: Folders, output: Location) -> int:
     """Write the pages on which judges disagree, with what each said. `import_labels` reads it back with `settle`."""
-    tasks = [task for task in assignments(_listed(folders), settle=True) if not task.done]
+    tasks = [task for task in assignments(_distinct(folders), settle=True) if not task.done]
     if not tasks:
         raise InputError("The judges disagree on no page, or every disagreement is settled.")
     notes = {task.id: "; ".join(f"{judge}: {said}" for judge, said in task.verdicts.items()) for task in tasks}
@@ -84,7 +84,7 @@ def write_disputes(folders: Folders, output: Location) -> int:
 def import_labels(folders: Folders, sheet: Location, judge: str = DEFAULT_JUDGE, settle: bool = False) -> Imported:
     """Read a judged sheet. If any row is wrong, nothing is imported. A blank leaves an earlier label as it is."""
     name = judge_name(judge, settle)
-    with _all_opened(_listed(folders)) as databases:
+    with _all_opened(_distinct(folders)) as databases:
         rows = read_sheet(Path(sheet))
         changed = 0
         for database, verdicts in zip(databases, match_rows(databases, rows), strict=True):
@@ -95,9 +95,8 @@ def import_labels(folders: Folders, sheet: Location, judge: str = DEFAULT_JUDGE,
     return Imported(counts["relevant"], counts["irrelevant"], counts["unsure"], counts[None], changed)
 
 
-def _listed(folders: Folders) -> list[Path]:
-    named = [folders] if isinstance(folders, str | Path) else folders
-    return list({Path(folder).resolve(): Path(folder) for folder in named}.values())
+def _distinct(folders: Folders) -> list[Path]:
+    return list({Path(folder).resolve(): Path(folder) for folder in listed(folders)}.values())
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from semcrawl.api.arguments import Location
+from semcrawl.api.arguments import Location, listed
 from semcrawl.api.named_pages import failure_notes, fetch_pages
 from semcrawl.api.scoring import read_documents
 from semcrawl.api.topics import new_topic
@@ -52,7 +52,7 @@ def topic_from_examples(
     if name or path:
         starter_path(name or "", None if path is None else Path(path))  # refused before anything is fetched
     config = parse_config({"topic": {"keywords": keywords or "-"}, "network": {"allow_networks": allow_networks}})
-    documents, leads = _gather([examples] if isinstance(examples, str | Path) else examples)
+    documents, leads = _gather(listed(examples))
     urls = list(dict.fromkeys(lead.url for lead in leads.found))
     if len(urls) > MOST_FETCHED:
         raise InputError(
@@ -75,7 +75,7 @@ def topic_from_examples(
     if read < len(documents):
         notes.append(f"Only the first {read:,} of the {len(documents):,} examples were needed.")
     own = {word: keyword.weight for word, keyword in config.topic.keywords.items()} if keywords else {}
-    merged, starts = merge_keywords(own, extracted), [*seeds, *pages]
+    merged, starts = merge_keywords(own, extracted), [*listed(seeds), *pages]
     written = new_topic(name or next(iter(merged)), path, merged, ontologies, concepts, starts, allow_networks)
     return StartedTopic(written, merged, read, starts, notes)
 

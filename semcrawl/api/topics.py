@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from semcrawl.api.arguments import ConfigLike, Location, as_config
+from semcrawl.api.arguments import ConfigLike, Location, as_config, listed
 from semcrawl.config import parse_config
 from semcrawl.config.starter import write_starter
 from semcrawl.errors import InputError
@@ -37,12 +37,12 @@ def new_topic(
     """
     if not name.strip():
         raise InputError("A topic needs a name, such as 中国传统文化.")
-    topic: dict[str, Any] = {"name": name, "ontologies": [str(file) for file in ontologies], "concepts": list(concepts)}
-    topic["keywords"] = dict(keywords) if isinstance(keywords, Mapping) else list(keywords)
+    topic: dict[str, Any] = {"name": name, "ontologies": listed(ontologies), "concepts": listed(concepts)}
+    topic["keywords"] = dict(keywords) if isinstance(keywords, Mapping) else listed(keywords)
     if not keywords and not ontologies:
         topic["keywords"] = [name]
     network = {"allow_networks": allow_networks}
-    config = parse_config({"topic": topic, "crawl": {"seeds": list(seeds)}, "network": network})
+    config = parse_config({"topic": topic, "crawl": {"seeds": listed(seeds)}, "network": network})
     build_topic(config.topic)  # refuses an unknown concept before anything is written
     return write_starter(config, None if path is None else Path(path))
 
@@ -60,7 +60,7 @@ def similar_words(
 
 
 def _lexicon_with(words: list[str], lexicons: Iterable[Location]) -> Lexicon:
-    named = [str(lexicons)] if isinstance(lexicons, str | Path) else [str(path) for path in lexicons]
+    named = listed(lexicons)
     paths = parse_config({"topic": {"keywords": ["-"]} | ({"lexicons": named} if named else {})}).topic.lexicons
     lexicon = load_lexicon(paths)
     for word in words:

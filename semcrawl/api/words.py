@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from semcrawl.api.arguments import ConfigLike
+from semcrawl.api.arguments import ConfigLike, listed
 from semcrawl.api.editing import Saved, edited_topic, save_edits, terms_missing
 from semcrawl.api.topic_files import find_target
 from semcrawl.errors import InputError, did_you_mean
@@ -35,6 +35,7 @@ def add_words(
     weak: bool = False,
 ) -> Changed:
     """Add concepts, or with `alias_of`, aliases. A concept that exists is moved, weighted or given the aliases."""
+    words, aliases = listed(words), listed(aliases)
     if alias_of and (under or aliases or weight is not None):
         raise InputError("An alias has its concept's place and weight. Give --alias-of without the other options.")
     if aliases and len(words) > 1:
@@ -67,7 +68,7 @@ def remove_words(
 
     With `veto`, only the word goes, and it need not be a term yet. With `weight`, only the weight set on it goes.
     """
-    topic = edited_topic(target)
+    topic, words = edited_topic(target), listed(words)
     if veto or weight:
         return _saved(target, topic, words, [edits.Veto(w) if veto else edits.SetWeight(w, None) for w in words])
     made: list[edits.Edit] = []

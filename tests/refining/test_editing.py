@@ -8,7 +8,7 @@ from semcrawl.api.crawling import crawl
 from semcrawl.api.editing import AddAlias, AddConcept, RemoveConcept, SetWeight, Veto, Weaken
 from semcrawl.api.outline import outline_topic
 from semcrawl.api.refining import rescore
-from semcrawl.api.topics import load_topic
+from semcrawl.api.topics import load_topic, new_topic
 from semcrawl.api.words import add_words, remove_words
 from semcrawl.config import load_config
 from semcrawl.errors import InputError
@@ -122,6 +122,14 @@ def test_a_preview_foretells_the_rescoring(folder):
         editing.undo_save(saved)
         rescore(folder)
     assert moved > 50
+
+
+def test_a_word_alone_is_one_word_and_not_its_characters(tmp_path):
+    config = new_topic("戏", tmp_path / "a.toml", "皮影戏", seeds="http://a.example/")
+    assert list(load_config(config).topic.keywords) == ["皮影戏"]
+    assert load_config(config).crawl.seeds == ("http://a.example/",)
+    assert set(add_words(config, "茂腔", aliases="肘鼓子").terms_added) == {"茂腔", "肘鼓子"}
+    assert set(remove_words(config, "茂腔").terms_removed) == {"茂腔", "肘鼓子"}
 
 
 def test_a_crawl_without_a_configuration_file_is_given_one(config, tmp_path):
