@@ -146,8 +146,7 @@ class Ledger:
         self._write_checkpoint()
 
     def _write_pageranks(self) -> None:
-        self.frontier.semantic.iterate()
-        self.writer.write_pageranks(self.frontier.semantic.rank.values)
+        self.writer.write_pageranks(self.frontier.settled_ranks())
         self._ranked = self.writer.last_fetch
 
     def _write_checkpoint(self) -> None:

@@ -96,6 +96,13 @@ class Frontier:
 
     def take(self) -> tuple[int, float] | None:
         """The next URL and its priority, or None if it is better to wait."""
+        taken = self._take_queued()
+        if taken is None and self._steps and self._batch_may_wake_a_host():
+            self._teach()
+            return self._take_queued()
+        return taken
+
+    def _take_queued(self) -> tuple[int, float] | None:
         while (host := self.scheduler.choose()) is not None:
             priority, url = self._queues.best(host)
             if priority < self.scheduler.best(host):  # it hears of priorities that rise, but not of those that fall
@@ -107,9 +114,6 @@ class Frontier:
                 self._queues.remove(url)
                 self.scheduler.set_best(host, self._queues.best(host)[0])
                 return url, priority
-        if self._steps and self._batch_may_wake_a_host():
-            self._teach()
-            return self.take()
         return None
 
     def count_queued(self) -> int:
@@ -122,6 +126,12 @@ class Frontier:
         self._start_sweep()
         while self._swept is not None:
             self._sweep(self._swept)
+
+    def settled_ranks(self) -> Array:
+        """The semantic PageRank of every URL."""
+        self._teach()  # or the batch's pages would count their rank as passed on, along links that have no share yet
+        self.semantic.iterate()
+        return self.semantic.rank.values
 
     def revalue(self, urls: Ids) -> None:
         if self._ranking and len(urls := urls[self._eligible(urls)]):
@@ -145,10 +155,10 @@ class Frontier:
         if len(self._steps) + len(self._misses) >= self.strategy.batch_size():
             self._teach()
 
-    def _teach(self) -> bool:
-        """Show the strategy what it has not seen, and queue the links. Returns whether there was anything."""
+    def _teach(self) -> None:
+        """Show the strategy what it has not seen, and queue the links."""
         if not (self._steps or self._misses):
-            return False
+            return
         batch = Batch(self._steps, self._misses)
         self._steps, self._misses = [], []
         self.semantic.add_weighted(batch, batch.relevance, batch.scent)
@@ -161,7 +171,6 @@ class Frontier:
             if self._swept is not None:
                 self._sweep(self._swept)
             self.revalue(batch.waiting)
-        return True
 
     def _start_sweep(self) -> None:
         self.strategy.rerank()

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from semcrawl.engine.refresh.frontier import RefreshFrontier
 from semcrawl.frontier import frontier
+from semcrawl.frontier.graph import State
 from semcrawl.frontier.strategies.adaptive import Adaptive
 from semcrawl.frontier.strategies.adaptive.evidence import FEATURES
 from semcrawl.frontier.traps import LIMITS, SUSPECT
@@ -63,6 +65,33 @@ def test_a_checkpoint_holds_the_batch_that_was_being_gathered():
     web.read(1, 0, [2, To(3, scent=1)])
     resumed.frontier.restore(web.frontier.save())
     assert resumed.queue() == [3, 2]
+
+
+def test_the_ranks_that_are_stored_hold_the_batch_that_was_being_gathered():
+    def ranks(size):
+        web = in_batches_of(size, [To(1, scent=1)])
+        web.read(1, 0.9, [To(2, scent=1)])
+        return web.frontier.settled_ranks()[:3].tolist()
+
+    assert ranks(30) == pytest.approx(ranks(1))
+    assert all(ranks(30))
+
+
+def test_a_revisit_that_a_batch_sets_free_stays_a_page_that_was_read(monkeypatch):
+    monkeypatch.setattr("tests.frontier.strategies.small_web.Frontier", RefreshFrontier)
+    web = in_batches_of(30, [1])
+    scheduler = web.frontier.scheduler
+    for host in (1, 2):
+        scheduler.add_host(1.0, 1.0)
+        web.graph.host[10 + host] = host
+    scheduler.advance(0)
+    scheduler.start(0)
+    scheduler.set_best(1, 2.0)  # a link that has since fallen, as the batch's re-ranking will show
+    web.frontier.plan_revisits(np.array([0]), np.array([0.1]))
+    for page in (1, 2, 3):
+        web.read(page, 0, [12])
+    assert web.frontier.take()[0] == 0
+    assert web.graph.state[0] == State.READ
 
 
 @pytest.mark.parametrize("seed", range(3))
