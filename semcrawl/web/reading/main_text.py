@@ -80,14 +80,18 @@ def text_of(layout: Layout, chosen: list[int]) -> str:
     preformatted: set[int] = set()
     cells: set[int] = set()
     joined: set[int] = set()
+    rows: set[int] = set()  # the first line of each, as a cell may hold a table
     for start, end, tag, _ in [box for box in layout.boxes if box[2] in {"pre", "td", "th", "tr"}]:
         if tag == "pre":
             preformatted.update(range(start, end))
         elif tag != "tr":
             if end == start + 1:
                 cells.add(start)
-        elif cells.issuperset(range(start, end)):
-            joined.update(range(start + 1, end))
+        else:
+            rows.add(start)
+            if cells.issuperset(range(start, end)):
+                joined.update(range(start + 1, end))
+    joined -= rows
     pieces: list[str] = []
     shown, previous = layout.lines.shown, -1
     for number in chosen:
