@@ -4,6 +4,7 @@ This loop is the largest cost of a crawl, so it only records; judging is left to
 """
 
 from dataclasses import dataclass
+from itertools import islice
 
 from semcrawl.web.reading.lines import ANCHOR_MARK, Lines, judge_lines
 from semcrawl.web.reading.tree import ANCHOR_TAG, Attributes, Node, tag_ids
@@ -53,6 +54,7 @@ def lay_out(root: Node) -> Layout:
     node: Node | None = root
     line = ""
     before: str | None = None  # within an anchor, the line up to it; `line` is then the anchor's text
+    wary = False  # an anchor was left open, so each later one may hold all the rest of the page
     while True:
         while node is not None:
             if (text := node.text_content) is not None:
@@ -78,14 +80,16 @@ def lay_out(root: Node) -> Layout:
                     child = None
             elif node.tag == ANCHOR_TAG and "href" in (attributes := node.attributes):
                 if before is not None:  # the last one was not closed
-                    line, before = f"{before}{ANCHOR_MARK}{line.strip()}{ANCHOR_MARK}", None
+                    line, before, wary = f"{before}{ANCHOR_MARK}{line.strip()}{ANCHOR_MARK}", None, True
                 ungrouped.append(len(anchors))
                 anchors.append((node, attributes, attributes["href"] or "", len(lines)))
                 if child is not None and child.next is None and (text := child.text_content):
                     line += f"{ANCHOR_MARK}{text}{ANCHOR_MARK}"
                     child = None
-                elif child is None or _is_left_open(node):
+                elif child is None:
                     line += 2 * ANCHOR_MARK
+                elif (wary or len(node.text_lexbor()) > MAX_ANCHOR_LENGTH) and _is_left_open(node):
+                    line, wary = line + 2 * ANCHOR_MARK, True
                 else:
                     tag, before, line = _IN_ANCHOR, line, ""
             if child is None:
@@ -114,5 +118,16 @@ def lay_out(root: Node) -> Layout:
 
 
 def _is_left_open(anchor: Node) -> bool:
-    text = anchor.text_lexbor()
-    return len(text) > MAX_ANCHOR_LENGTH and len(" ".join(text.split(maxsplit=MAX_ANCHOR_LENGTH))) > MAX_ANCHOR_LENGTH
+    """Whether it holds too much to be a link's text. The next anchor ends it, unless that is in an inner block."""
+    length = 0
+    for node in islice(anchor.traverse(include_text=True), 1, None):
+        if (text := node.text_content) is not None:
+            length += len(" ".join(text.split(maxsplit=MAX_ANCHOR_LENGTH)))
+            if length > MAX_ANCHOR_LENGTH:
+                return True
+        elif node.tag == ANCHOR_TAG and "href" in node.attributes:
+            holder = node.parent
+            while holder is not None and holder.mem_id != anchor.mem_id and holder.tag_id not in _BLOCKS:
+                holder = holder.parent
+            return holder is not None and holder.tag_id in _BLOCKS
+    return False

@@ -12,7 +12,7 @@ from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.lines import ANCHOR_MARK
 from semcrawl.web.reading.main_text import MainText
 from semcrawl.web.reading.text import one_line, weight
-from semcrawl.web.reading.tree import Attributes, Node
+from semcrawl.web.reading.tree import Attributes, Node, unspoiled
 
 MAX_LINKS = 5000  # the largest portals' front pages have about 3,000
 MAX_ANCHOR = 200  # characters
@@ -139,7 +139,7 @@ def _targets(hrefs: list[str], base: str, encoding: str) -> list[Target | None]:
 
 def _target(href: str, base: str, encoding: str) -> Target | None:
     """The URL that an href leads to, or None if it is no page's."""
-    url = canonical(href, base, encoding)
+    url = canonical(unspoiled(href), base, encoding)
     if url is None:
         return None
     path = url.partition("?")[0]

@@ -15,7 +15,7 @@ from semcrawl.web.reading.main_text import MainText, find_main_text, text_of
 from semcrawl.web.reading.paging import find_next_page
 from semcrawl.web.reading.rules import CHOSEN
 from semcrawl.web.reading.text import one_line, weight
-from semcrawl.web.reading.tree import build_tree, safe_source
+from semcrawl.web.reading.tree import Node, build_tree, may_hide_content, safe_source
 
 AMPLE = 1000  # characters: a page with more is no notice or shell, however many more
 
@@ -39,6 +39,9 @@ def read_page(html: str, url: str, encoding: str, rule: str | None = None, *, wi
     yield
     root = build_tree(source)
     layout = lay_out(root)
+    if may_hide_content(source, root, len(layout.raw_lines)):
+        mended = build_tree(safe_source(html, rule, mend=True))
+        root, layout = max((root, layout), (mended, lay_out(mended)), key=_amount_shown)
     yield
     head = read_head(root, layout.unseen)
     headline = find_headline(head, layout)
@@ -62,6 +65,10 @@ def read_page(html: str, url: str, encoding: str, rule: str | None = None, *, wi
         document.published, document.author = read_byline(head, layout.lines, headline, main.span)
         document.next_page = find_next_page(layout, main.span, url, base, encoding)
     return Page(document, head, base, weight("".join(layout.lines.shown)[:AMPLE]), headline.dated)
+
+
+def _amount_shown(reading: tuple[Node, Layout]) -> int:
+    return sum(map(len, reading[1].lines.marked))
 
 
 def _chosen_lines(layout: Layout) -> list[int]:

@@ -1,13 +1,16 @@
 """Articles that are split over several pages."""
 
 import re
+from itertools import islice
 
 from semcrawl.urls import canonical, origin_of
 from semcrawl.web.reading.layout import Layout
 from semcrawl.web.reading.lines import SHORT_LINE
 from semcrawl.web.reading.links import label_of
+from semcrawl.web.reading.tree import Node
 
 PAGER_REACH = 6  # lines below an article's end in which its pager may stand
+LABEL_NODES = 12  # that hold a pager's words; an anchor left open holds all the rest of the page
 
 _NEXT = re.compile(r"\W*(?:下一?[页頁]|[后後]一?[页頁]|next page)\W*", re.I)
 _PAGER_WORD = re.compile("页|頁|Next|next")
@@ -27,11 +30,15 @@ def find_next_page(layout: Layout, main: range, url: str, base: str, encoding: s
         return None
     pagers = {line for line in near if len(shown[line]) <= SHORT_LINE and _may_be_pager(shown[line])}
     for node, attributes, href, line in layout.anchors if pagers else ():
-        if line in pagers and _NEXT.fullmatch(node.text().strip() or label_of(node, attributes)):
+        if line in pagers and _NEXT.fullmatch(_opening_text(node) or label_of(node, attributes)):
             target = canonical(href, base, encoding)
             if target and _continues(url, target):
                 return target
     return None
+
+
+def _opening_text(anchor: Node) -> str:
+    return "".join(node.text_content or "" for node in islice(anchor.traverse(include_text=True), LABEL_NODES)).strip()
 
 
 def _may_be_pager(shown: str) -> bool:

@@ -9,6 +9,9 @@ from semcrawl.web.reading.markup import Element
 
 CHOSEN = "data-semcrawl-main"
 
+_TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
+_KEPT_BLOCKS = ("html", "pre", "h1", "h2", "h3", "table")
+
 
 def check_rule(rule: str) -> None:
     """Raises InputError unless the rule is a CSS selector, or an XPath that starts with / or (."""
@@ -21,9 +24,20 @@ def mark_chosen(root: Element, rule: str) -> None:
     for node in selected if isinstance(selected, list) else ():
         element = node if isinstance(node, Element) else _holder(node)
         if element is not None:
-            element.set(CHOSEN, "")
-            if element.tag not in ("pre", "td", "tr", "h1", "h2", "h3", "html"):
-                element.tag = "div"
+            _mark(element)
+
+
+def _mark(element: Element) -> None:
+    """A browser's tree has nothing but rows and cells in a table, and none of them outside one."""
+    element.set(CHOSEN, "")
+    if element.tag in _KEPT_BLOCKS:
+        return
+    in_table = next(element.iterancestors("table"), None) is not None
+    if not (in_table and element.tag in _TABLE_PARTS):
+        element.tag = "div"
+    if in_table:
+        for part in element.iter("tr", "td", "th"):
+            part.set(CHOSEN, "")
 
 
 def _holder(text: object) -> Element | None:
