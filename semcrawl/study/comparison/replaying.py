@@ -6,6 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from xxhash import xxh3_64_hexdigest
+
 from semcrawl.engine.adoption import adopt
 from semcrawl.engine.control import Control
 from semcrawl.engine.coordinator import Coordinator
@@ -86,9 +88,12 @@ def _rescored(visit: Visit, topic: Topic) -> Visit:
 def _stripped(visit: Visit) -> Visit:
     """Without what is only stored, and has no say in the order of a crawl."""
     if content := visit.content:
+        page = content.document
+        # The crawl learns a site's session ids from which texts are equal, and a digest tells it as much.
+        digest = page.text and xxh3_64_hexdigest(f"{page.title}\n{page.text}".encode("utf-16-le", "replace"))
         content = replace(
             content,
-            document=Document(kind=content.document.kind, next_page=content.document.next_page),
+            document=Document(text=digest, kind=page.kind, next_page=page.next_page),
             score=Score(content.score.relevance, content.score.keyword_relevance, [], []),
             link_urls=list(map(sys.intern, content.link_urls)),  # every page of a site repeats its menu
             packed_links=b"",

@@ -4,8 +4,10 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from io import BytesIO
 
 import pytest
+from warcio import StatusAndHeaders, WARCWriter
 
 from semcrawl.api.comparing import compare
 from semcrawl.api.crawling import crawl
@@ -44,6 +46,20 @@ def crawled(config, folder, **options):
 def test_the_order_is_that_of_a_replayed_crawl(demo, everything, strategy, tmp_path):
     assert everything[strategy].urls == crawled(demo, tmp_path, strategy=strategy)
     assert everything[strategy].recall == 1
+
+
+def test_session_ids_are_learned_as_in_a_replayed_crawl(tmp_path):
+    texts = {f"{page}?sid={sid}": f"<p>京剧第{page}讲。" for page in range(12) for sid in range(3)}
+    texts[""] = "".join(f'<li><a href="/{path}">京剧</a>' for path in texts)
+    head = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], protocol="HTTP/1.1")
+    with (tmp_path / "web.warc").open("wb") as file:
+        writer = WARCWriter(file, gzip=False)
+        for path, text in texts.items():
+            body = text.encode()
+            record = writer.create_warc_record(SEED + path, "response", BytesIO(body), len(body), http_headers=head)
+            writer.write_record(record)
+    config = {"topic": {"keywords": "京剧"}, "crawl": {"seeds": SEED}, "network": {"replay": tmp_path / "web.warc"}}
+    assert compare(config, strategies="adaptive").results[0].urls == crawled(config, tmp_path / "crawl")
 
 
 def test_another_process_gives_the_same_curves(demo, everything, tmp_path):
