@@ -29,7 +29,7 @@ const MESSAGES = [
   [/^This concept is no longer/, "此概念已不在主题中。请刷新页面。"],
   [/^(.+) has changed since that save/, "$1 在那次保存之后又有改动，因此未作撤销。"],
   [/^Names in the ontology that are everyday words \((.+)\)/, "本体中的日常用词（$1）只能作为辅助证据，不能单独使网页入选。如有需要，请将其添加为关键词。", "Everyday words in the ontology ($1) can support a page, but not carry it. To let one carry a page, add it as a keyword."],
-  [/^The keyword “(.+)” is vetoed/, "关键词“$1”已被否决，因此不参与评分。"],
+  [/^Keywords that are vetoed in the refinements, and so not used: (.+)\./, "关键词“$1”已被否决，因此不参与评分。"],
   [/^“(.+)” is both a keyword and excluded/, "“$1”既是关键词又是排除词，现按排除词处理。"],
   [/^The model learned for version/, "此前从标注中学到的模型将不再适用。如需重新训练，请运行：semcrawl rescore DIR --learn"],
   [/^This crawl has no page with the number/, "没有这个网页。请从列表中选择。"],
