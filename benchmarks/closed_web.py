@@ -145,7 +145,7 @@ class Crawl:
         while True:
             window = min(self._in_flight, FIRST_WINDOW + fetched // WINDOW_GROWTH)
             while len(flights) < window and (taken := self.frontier.take()):
-                self.frontier.strategy.explain(taken[0])
+                self.frontier.strategy.explain_batch(np.array(taken[:1]))
                 flights.append(taken[0])
                 yield self.numbers[taken[0]]
             if not flights:

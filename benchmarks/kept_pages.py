@@ -5,19 +5,18 @@
 
 import lzma
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from time import process_time
 
 import numpy as np
 from warcio.archiveiterator import ArchiveIterator
 
+from benchmarks.testweb import TESTWEB
 from semcrawl.config import load_config
 from semcrawl.records import Document, Response
 from semcrawl.settings import TopicSettings
 from semcrawl.topic import Topic, build_topic
 from semcrawl.web.reading import read
 
-TESTWEB = Path(__file__).resolve().parents[2] / "shared" / "testweb"
 BORDERLINE = "?"
 
 

@@ -5,25 +5,19 @@ and the first request, and checks that no page was fetched twice.
 """
 
 import argparse
-import json
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from benchmarks.kept_pages import TESTWEB
+from benchmarks.testweb import CRAWL, judged, scrapy
 
 TASKS = ("portal-culture", "campus-culture", "wiki-astronomy")
 SEMCRAWL = [sys.executable, "-m", "semcrawl"]
-
-
-def run(task: str, command: list[str]) -> dict:
-    testweb = [sys.executable, str(TESTWEB / "testweb"), "run", task]
-    done = subprocess.run([*testweb, *command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True)
-    return json.loads(done.stdout)
 
 
 def seconds_to_help() -> float:
@@ -56,20 +50,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer-python", help="without it, only semcrawl is run")
     parser.add_argument("--peers", nargs="+", default=["plain", "focused"], choices=["plain", "focused"])
+    parser.add_argument("--runs", type=int, default=3, help="in turn with the peer; the focused one runs once")
     options = parser.parse_args()
     print(f"--help: {median(seconds_to_help() for _ in range(5)):.2f} s")
     print(f"first request: {median(seconds_to_first_request() for _ in range(5)):.2f} s")
-    commands = {"semcrawl": [*SEMCRAWL, "crawl", "{config}", "--out", "{out}", "--no-browser"]}  # as without the extra
+    commands = {"semcrawl": [*CRAWL, "--no-browser"]}  # as without the extra
     for mode in options.peers if options.peer_python else ():
-        peer = str(TESTWEB / "peers" / "scrapy_peer.py")
-        commands[f"Scrapy {mode}"] = [options.peer_python, peer, mode, "{config}", "{out}"]
+        commands[f"Scrapy {mode}"] = scrapy(options.peer_python, mode)
     rates: dict[str, list[float]] = {name: [] for name in commands}
     for task in TASKS:
-        for name, command in commands.items():
-            figures = run(task, command)
-            rates[name].append(figures["pages"] / figures["cpu_s"])
-            counts = ", ".join(f"{key} {figures[key]}" for key in ("pages", "repeats", "missing", "cpu_s", "wall_s"))
-            print(f"{task}, {name}: {rates[name][-1]:.0f} pages per CPU-second ({counts})", flush=True)
+        runs: dict[str, list[float]] = {name: [] for name in commands}
+        for turn, name in product(range(options.runs), commands):
+            if turn == 0 or name != "Scrapy focused":
+                figures = judged(task, commands[name])
+                runs[name].append(figures["pages"] / figures["cpu_s"])
+                counts = ", ".join(f"{key} {figures[key]}" for key in ("pages", "repeats", "missing", "cpu_s"))
+                print(f"{task}, {name}: {runs[name][-1]:.0f} pages per CPU-second ({counts})", flush=True)
+        for name, values in runs.items():
+            rates[name].append(median(values))
+        print(f"{task}, medians:", ", ".join(f"{name} {values[-1]:.0f}" for name, values in rates.items()))
     ours = geometric_mean(rates["semcrawl"])
     for name, values in rates.items():
         print(f"geometric mean, {name}: {geometric_mean(values):.0f} (semcrawl: {ours / geometric_mean(values):.2f}×)")

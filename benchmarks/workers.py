@@ -5,7 +5,6 @@ Other options, such as `--strategy NAME`, go to every crawl.
 """
 
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -19,12 +18,12 @@ from statistics import geometric_mean, mean
 import psutil
 
 from benchmarks.generated_web import serving
-from benchmarks.kept_pages import TESTWEB
 from benchmarks.local_cluster import SEALED, is_sealed, two_nodes
 from benchmarks.slow_servers import crawl_command
+from benchmarks.testweb import CRAWL, TASKS, until_80
 
 HOSTS = 1000
-TASKS = ("portal-culture", "portal-sports", "wiki-music")
+RUNS = 2  # of each task
 
 
 def measure_speed(name: str, pages: int, options: list[str]) -> tuple[float, float]:
@@ -55,15 +54,9 @@ def measure_speed(name: str, pages: int, options: list[str]) -> tuple[float, flo
 
 
 def measure_yield(name: str, tasks: list[str], options: list[str]) -> tuple[float, float]:
-    runs = []
-    for task in tasks:
-        testweb = [sys.executable, TESTWEB / "testweb", "--stop-at", "0.8", "run", task]
-        crawl = [sys.executable, "-m", "semcrawl", "crawl", "{config}", "--out", "{out}", *options]
-        printed = subprocess.run([*testweb, *crawl], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
-        runs.append(json.loads(printed.splitlines()[-1]))
+    runs = [until_80(task, [*CRAWL, *options]) for task in tasks for _ in range(RUNS)]
     harvest, pages = mean(run["harvest_at_r"] for run in runs), geometric_mean(run["pages_to_80"] for run in runs)
-    each = ", ".join(f"{run['task']} {run['harvest_at_r']:.2f} / {run['pages_to_80']}" for run in runs)
-    print(f"{name}: harvest {harvest:.3f}, {pages:.0f} pages to 80% recall ({each})", flush=True)
+    print(f"{name}: harvest {harvest:.3f}, {pages:.0f} pages to 80% recall", flush=True)
     return harvest, pages
 
 

@@ -7,30 +7,13 @@ testweb serves each web on loopback, port 8800, and judges a crawler by the requ
 """
 
 import argparse
-import json
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 from statistics import geometric_mean, mean, median
 
-TESTWEB = Path(__file__).resolve().parents[2] / "shared" / "testweb"
-TASKS = sorted(task.stem for task in (TESTWEB / "tasks").glob("*.toml"))
+from benchmarks.testweb import CRAWL, TASKS, scrapy, until_80
+
 AVERAGES = {"harvest_at_r": mean, "pages_to_50": geometric_mean, "pages_to_80": geometric_mean, "wall_s": mean}
-LONGEST_RUN = 900  # seconds
-
-
-def run(task: str, command: list[str], latency: float) -> dict[str, float]:
-    judge = [sys.executable, str(TESTWEB / "testweb"), "--stop-at", "0.8", "--latency", str(latency), "run", task]
-    done = subprocess.run(
-        [*judge, *command], capture_output=True, encoding="utf-8", errors="replace", timeout=LONGEST_RUN, check=False
-    )
-    if done.returncode:
-        sys.exit(f"{command[0]} failed on {task}:\n{done.stderr[-2000:]}")
-    figures = json.loads(done.stdout)
-    if figures["pages_to_80"] is None:
-        sys.exit(f"{command[0]} ended on {task} after {figures['pages']} pages, short of 80% recall.")
-    return figures
 
 
 def cell(figures: dict[str, float]) -> str:
@@ -38,17 +21,14 @@ def cell(figures: dict[str, float]) -> str:
 
 
 def commands(options: argparse.Namespace) -> dict[str, list[str]]:
-    if not (crawler := shutil.which(options.crawler)):
-        sys.exit(f"{options.crawler} is not on the PATH. Install semcrawl, or give --crawler.")
-    ours = [crawler, "crawl", "{config}", "--out", "{out}"]
+    ours = list(CRAWL)
     ours += ["--strategy", options.strategy] if options.strategy else []
     ours += ["--delay", str(options.delay)] if options.delay else []
     found = {options.strategy or "semcrawl": ours}
     if not options.no_peer:
         if subprocess.run([options.peer_python, "-c", "import scrapy, jieba"], capture_output=True).returncode:
             sys.exit(f"{options.peer_python} lacks scrapy or jieba. Give --peer-python, or --no-peer.")
-        peer = str(TESTWEB / "peers" / "scrapy_peer.py")
-        found["Scrapy"] = [options.peer_python, peer, "focused", "{config}", "{out}"]
+        found["Scrapy"] = scrapy(options.peer_python, "focused")
     return found
 
 
@@ -59,7 +39,6 @@ def main() -> None:
     parser.add_argument("--strategy", help="in place of the default")
     parser.add_argument("--delay", type=float, default=0, help="seconds between semcrawl's requests to one host")
     parser.add_argument("--latency", type=float, default=0, help="seconds before each answer")
-    parser.add_argument("--crawler", default="semcrawl", help="the command")
     parser.add_argument("--peer-python", default=sys.executable)
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
@@ -70,7 +49,7 @@ def main() -> None:
     medians = {name: [] for name in crawlers}
     for task in options.tasks:
         for name, command in crawlers.items():
-            runs = [run(task, command, options.latency) for _ in range(options.runs)]
+            runs = [until_80(task, command, options.latency) for _ in range(options.runs)]
             medians[name].append({figure: median(each[figure] for each in runs) for figure in AVERAGES})
         print(f"| {task} | {' | '.join(cell(rows[-1]) for rows in medians.values())} |", flush=True)
     ours, *peers = means = [

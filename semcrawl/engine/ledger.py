@@ -77,7 +77,14 @@ class Ledger:
 
     def attempt(self, url_id: int, priority: float) -> Attempt:
         host = self.urls.hosts[self.frontier.graph.host.values.item(url_id)]
-        return Attempt(url_id, self.writer.url(url_id), host, priority, self.frontier.strategy.explain(url_id))
+        return Attempt(url_id, self.writer.url(url_id), host, priority)
+
+    def explain(self, attempts: list[Attempt]) -> None:
+        """Note why these URLs were chosen, before anything more is learned."""
+        if attempts:
+            reasons = self.frontier.strategy.explain_batch(np.array([attempt.url_id for attempt in attempts]))
+            for attempt, own in zip(attempts, reasons, strict=True):
+                attempt.reasons = own
 
     def job(self, attempt: Attempt, sitemaps: tuple[str, ...]) -> Job:
         return Job(attempt.url, sitemaps=sitemaps)

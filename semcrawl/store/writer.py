@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from math import isfinite
 from typing import Any
@@ -47,7 +47,7 @@ class Attempt:
     url: str
     host: str
     priority: float
-    reasons: dict[str, float]
+    reasons: dict[str, float] = field(default_factory=dict)
     revisit: bool = False
 
 

@@ -80,7 +80,10 @@ class RefreshLedger(Ledger):
 
     def attempt(self, url_id: int, priority: float) -> Attempt:
         attempt = super().attempt(url_id, priority)
-        return replace(attempt, reasons={}, revisit=self.frontier.is_revisit(url_id))
+        return replace(attempt, revisit=self.frontier.is_revisit(url_id))
+
+    def explain(self, attempts: list[Attempt]) -> None:
+        """The strategy has no say in a refresh."""
 
     def job(self, attempt: Attempt, sitemaps: tuple[str, ...]) -> Job:
         job = Job(attempt.url, sitemaps=sitemaps, revisit=attempt.revisit)

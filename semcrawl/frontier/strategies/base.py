@@ -116,3 +116,7 @@ class Strategy:
     def explain(self, url: int) -> dict[str, float]:
         """The signals behind the URL's value. It is called for every fetch, so keep it quick."""
         return {}
+
+    def explain_batch(self, urls: Ids) -> list[dict[str, float]]:
+        """For URLs that are fetched together. Override it, in place of `explain`, to do so faster."""
+        return [self.explain(url) for url in urls.tolist()]

@@ -205,12 +205,12 @@ def test_a_misleading_signal_is_unlearned():
     baits, plain = numbered("a/1{}", 30), numbered("a/2{}", 30)
     crawl.read("a/", 0, [*(To(url, "医院的药物治疗") for url in baits), *(To(url, "食堂的新式菜谱") for url in plain)])
     assert crawl.ratio(baits[0], plain[0]) > 2
-    trust = crawl.frontier.strategy.explain(crawl.ids[baits[0]])["anchor"]
+    trust = crawl.frontier.strategy.explain_batch(np.array([crawl.ids[baits[0]]]))[0]["anchor"]
     for bait, other in zip(baits[1:], plain[1:], strict=True):
         crawl.read(bait, 0.0)
         crawl.read(other, 0.9)
     assert crawl.ratio(baits[0], plain[0]) < 0.5
-    assert crawl.frontier.strategy.explain(crawl.ids[baits[0]])["anchor"] < trust
+    assert crawl.frontier.strategy.explain_batch(np.array([crawl.ids[baits[0]]]))[0]["anchor"] < trust
 
 
 def test_learned_words_do_not_vouch_for_others():
@@ -236,7 +236,7 @@ def test_the_reasons_add_up_to_the_priority_and_name_the_signal():
     crawl = Crawl("url")
     better, _ = anchor(crawl)
     (priority,) = crawl.values(better)
-    reasons = crawl.frontier.strategy.explain(crawl.ids[better])
+    reasons = crawl.frontier.strategy.explain_batch(np.array([crawl.ids[better]]))[0]
     assert sum(reasons.pop(part) for part in strategy.PARTS) == pytest.approx(priority, rel=1e-5)
     assert set(reasons) <= set(SIGNALS) - {"url"}
     assert max(reasons, key=reasons.get) == "anchor"

@@ -46,7 +46,8 @@ def test_a_resumed_strategy_gives_the_values_of_one_that_never_stopped(strategy)
     expected = unbroken.values(*waiting)
     assert np.isfinite(expected).all()
     assert len(set(expected)) > 2
-    assert all(np.isfinite(float(value)) for value in unbroken.frontier.strategy.explain(waiting[0]).values())
+    for reasons in unbroken.frontier.strategy.explain_batch(np.array(waiting)):
+        assert all(np.isfinite(float(value)) for value in reasons.values())
     for web in (from_checkpoint, from_history):
         assert web.values(*waiting) == pytest.approx(expected, rel=0.01)  # PageRank stops short of its limit
 

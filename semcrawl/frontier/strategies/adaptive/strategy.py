@@ -1,5 +1,6 @@
 """Values a URL by its chances of being on topic, of leading to the topic, and of opening new ground."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from semcrawl.errors import InputError, did_you_mean
 from semcrawl.frontier.batch import Batch
 from semcrawl.frontier.columns import Array, Ids
 from semcrawl.frontier.strategies.adaptive import evidence, families, model, words
-from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, chance, chance_of
+from semcrawl.frontier.strategies.adaptive.model import OUTCOMES, chance
 from semcrawl.frontier.strategies.adaptive.priors import SIGNALS, Prior
 from semcrawl.frontier.strategies.base import Parameter, Strategy
 from semcrawl.visits import ALL_TERMS
@@ -25,7 +26,7 @@ MANY_LINKS = 20.0  # new links make a page half an opening
 RERANK_GROWTH = 12  # re-rank when the crawl has grown by a twelfth: more often finds no more
 FEWEST_BETWEEN_RERANKS = 3  # pages
 BATCH_GROWTH = 30  # a batch of pages is this small a share of the crawl, so that a good link never waits for long
-LARGEST_BATCH = 32  # pages: more would save no time
+LARGEST_BATCH = 64  # pages: more would save no time
 URLS_AT_ONCE = 4096  # their features fit in the processor's cache
 
 
@@ -69,14 +70,15 @@ class Adaptive(Strategy):
         values: Array = self._chances(urls) @ self._worth
         return values
 
-    def explain(self, url: int) -> dict[str, float]:
-        """The three parts of the priority, then what each signal added to the log-odds of the largest part."""
-        features, weights = self._features(url), self.memory["weights"]
-        logits, *added = (self._membership @ (features[:, None] * weights)).tolist()
-        parts = [worth * chance_of(logit) for worth, logit in zip(self._worth.tolist(), logits, strict=True)]
-        best = parts.index(max(parts))
-        signals = {name: row[best] for name, row in zip(self._signals, added, strict=True) if row[best]}
-        return dict(zip(PARTS, parts, strict=True)) | signals
+    def explain_batch(self, urls: Ids) -> list[dict[str, float]]:
+        """The three parts of each priority, then what each signal added to the log-odds of the largest part."""
+        sums = self._membership @ (self._features(urls)[:, :, None] * self.memory["weights"])
+        parts = self._worth * chance(sums[:, 0])
+        added = sums[np.arange(len(urls)), 1:, parts.argmax(axis=1)]
+        return [
+            dict(zip(PARTS, own, strict=True)) | dict(compress(zip(self._signals, signals, strict=True), signals))
+            for own, signals in zip(parts.tolist(), added.tolist(), strict=True)
+        ]
 
     def _refresh(self) -> None:
         """Part of learning, not of `rerank`: a stored crawl is shown again with no reranks, and must teach the same."""
@@ -111,7 +113,7 @@ class Adaptive(Strategy):
         self._evidence.add_gains(batch, links, new, hubs)
         return hubs, counts / (counts + MANY_LINKS)
 
-    def _features(self, urls: Ids | int) -> Array:
+    def _features(self, urls: Ids) -> Array:
         known = self._evidence
         own, share = known.features.values.take(urls, axis=0) * evidence.STEP, known.word_share(urls)
         anchor = self._words.features(known.words.values.take(urls, axis=0)) * share
