@@ -12,6 +12,7 @@ from semcrawl.engine.placement import make_worker
 from semcrawl.engine.pool import HEARTBEAT, SILENT_BEATS
 from semcrawl.errors import SemcrawlError
 from semcrawl.garbage import collect_seldom
+from semcrawl.outcomes import Outcome
 from semcrawl.records import Document
 from semcrawl.topic import Topic
 from semcrawl.visits import Job, Visit
@@ -69,4 +70,11 @@ class Service:
             task.add_done_callback(self._tasks.discard)
 
     async def _run(self, number: int, job: Job) -> None:
-        self._outbox.put((number, await self._breadcrumb.follow(job.url, self._worker.run(job))))
+        try:
+            visit = await self._breadcrumb.follow(job.url, self._worker.run(job))
+        except BaseException as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            # A native library's panic is no Exception, and the job must still be answered.
+            visit = Visit(Outcome.UNREADABLE, repr(error))
+        self._outbox.put((number, visit))

@@ -60,7 +60,8 @@ class Worker:
     async def run(self, job: Job) -> Visit:
         try:
             response = await (self._paced or self._fetcher).get(job.url, job.etag, job.last_modified)
-            pdf = await self._read_pdf(response) if response.ok and PDF_START.match(response.body) else None
+            is_pdf = response.ok and not job.robots and PDF_START.match(response.body)
+            pdf = await self._read_pdf(response) if is_pdf else None
             visit = await self.lockstep.run(job.url, len(response.body), self._visit(job, response, pdf))
             return await self._render(job, response, visit) if visit.needs_extra == "browser" else visit
         except FetchError as error:
