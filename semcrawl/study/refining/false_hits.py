@@ -1,15 +1,16 @@
 """Finds the terms to drop or weaken, by scoring the kept pages again without them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from semcrawl.study.refining.corpus import Corpus
 from semcrawl.study.refining.learning import beliefs
 from semcrawl.study.refining.proposals import Suggestion, examples_of
-from semcrawl.topic import Term
+from semcrawl.topic import Term, Topic
 from semcrawl.topic.ontology.edits import Veto, Weaken
 
 LEADING = 2  # of a page's matches, those that are suspected when it is a false hit
@@ -35,9 +36,14 @@ def terms_to_drop(corpus: Corpus) -> Iterator[Suggestion]:
         pages = holding[term.term][:MOST_TRIED]
         # A term that stands on good pages too is worth keeping as support.
         weaken = not term.weak and not false[pages].all()
-        lost = _lost(corpus, term, pages, weaken)
-        wrong, good = [page for page in lost if false[page]], [page for page in lost if not false[page]]
-        if len(wrong) < max(FEWEST_FALSE, GAIN * len(good)):
+        if (changed := _changed(corpus.topic, term, weaken)) is None:
+            continue
+        wrong = list(_lost(corpus, changed, (page for page in pages if false[page])))
+        if len(wrong) < FEWEST_FALSE:
+            continue
+        # Most suspects are cleared by their first few good pages.
+        good = list(islice(_lost(corpus, changed, (page for page in pages if not false[page])), len(wrong) // GAIN + 1))
+        if len(wrong) < GAIN * len(good):
             continue
         judged = int((corpus.labels[wrong] == 0).sum())
         confident = judged >= SURE_FALSE and term.source != "keyword"
@@ -48,9 +54,13 @@ def terms_to_drop(corpus: Corpus) -> Iterator[Suggestion]:
         yield Suggestion("weaken" if weaken else "drop", *described, examples, edit)
 
 
-def _lost(corpus: Corpus, term: Term, pages: list[int], weaken: bool) -> list[int]:
-    others = [each for each in corpus.topic.terms if each is not term]
+def _changed(topic: Topic, term: Term, weaken: bool) -> Topic | None:
+    """None if no term would be left to carry a page."""
+    others = [each for each in topic.terms if each is not term]
     if not any(each.is_strong for each in others):
-        return []
-    topic = replace(corpus.topic, terms=(*others, term.weakened()) if weaken else tuple(others))
-    return [page for page in pages if topic.score(corpus.documents[page]).relevance < topic.threshold]
+        return None
+    return replace(topic, terms=(*others, term.weakened()) if weaken else tuple(others))
+
+
+def _lost(corpus: Corpus, topic: Topic, pages: Iterable[int]) -> Iterator[int]:
+    return (page for page in pages if topic.score(corpus.documents[page]).relevance < topic.threshold)
