@@ -1,6 +1,7 @@
 """Writes a crawl's pages to files that other tools open."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ from semcrawl.api.arguments import Location, opened
 from semcrawl.api.results import ON_TOPIC
 from semcrawl.api.topic_files import recorded_config
 from semcrawl.errors import InputError, did_you_mean
-from semcrawl.files import replacing
+from semcrawl.files import read_text, replacing
 from semcrawl.store.database import DATABASE_NAME, LOCK_NAME, get_meta, holds_crawl, snapshot
 from semcrawl.store.exports import corpus, graphml, rdf, tables
 from semcrawl.store.exports.selection import Selection
@@ -127,10 +128,13 @@ def _refuse_users_work(target: Path, database: sqlite3.Connection, folder: Path)
     if not target.is_file():
         return
     topic, _ = stored_settings(database, current_version(database).version)
-    inputs = [recorded_config(database, folder), *topic.ontologies, *topic.lexicons, topic.vectors, topic.refinements]
+    config = recorded_config(database, folder)
+    inputs = [config, *topic.ontologies, *topic.lexicons, topic.vectors, topic.refinements]
     if target.suffix.lower() == ".toml" or any(path and path.is_file() and path.samefile(target) for path in inputs):
         raise InputError(f"{target} is one of a topic's files, and was left as it is. Choose another name.")
     if (archive := get_meta(database, "replay")) and Path(archive).is_file() and target.samefile(archive):
         raise InputError(f"{target} is the archive that this crawl was read from, and was left. Choose another name.")
+    if config and re.search(rf"""["'/\\]{re.escape(target.name)}["']""", read_text(config)):
+        raise InputError(f"{target} is named in {config}, perhaps for its seeds, and was left. Choose another name.")
     if is_sheet(target):
         raise InputError(f"{target} is a sample's sheet, which may hold labels, and was left. Choose another name.")

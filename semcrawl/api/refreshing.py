@@ -7,7 +7,7 @@ from typing import TypedDict, Unpack
 
 from semcrawl.api.arguments import ConfigLike, Location, opened
 from semcrawl.api.crawling import Crawler
-from semcrawl.api.topic_files import config_of
+from semcrawl.api.topic_files import config_of, recorded_config
 from semcrawl.engine.control import StopReason
 from semcrawl.engine.refresh.ledger import Tally
 from semcrawl.engine.refresh.run import run_refresh
@@ -51,6 +51,11 @@ class Refresher(Crawler):
         if max_requests < 1:
             raise InputError(f"A refresh cannot make {max_requests} requests. Give 1 or more.")
         with opened(folder) as database:
+            if not (config or options.get("replay") or recorded_config(database, Path(folder))):
+                raise InputError(
+                    f"The configuration of the crawl in {folder} is in no file that can be found, and a crawl does "
+                    "not store its delays and proxy. Name a configuration: --config FILE, or config= in Python."
+                )
             super().__init__(config or config_of(database, Path(folder)), folder, **options)
         self.max_requests, self.tally = max_requests, Tally()
         self.started_at = datetime.now(UTC)

@@ -35,6 +35,14 @@ def hub(*paths):
     return page("首页", "/a/0.html", "/a/1.html", "/a/2.html", *paths)
 
 
+def test_a_refresh_never_guesses_the_network_settings(server, crawl, out):
+    crawl(server.url())
+    server.log.clear()
+    with pytest.raises(semcrawl.InputError, match="--config FILE"):
+        refresh_folder(out)
+    assert not server.log
+
+
 def test_new_and_changed_pages_are_found_and_earlier_versions_kept(server, crawl, refresh, out):
     crawl(server.url())
     before = read(out)

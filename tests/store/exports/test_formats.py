@@ -166,6 +166,15 @@ def test_a_topics_files_are_refused(stored, name):
     assert path.read_bytes() == before
 
 
+def test_the_crawls_seed_list_is_refused(tmp_path):
+    run_demo(tmp_path)
+    (tmp_path / "种子.csv").write_text("http://menhu.example/\n", "utf-8")
+    (tmp_path / "demo.toml").write_text('[topic]\nkeywords = ["茶"]\n[crawl]\nseeds = "种子.csv"\n', "utf-8")
+    with pytest.raises(InputError, match="for its seeds"):
+        export(tmp_path, tmp_path / "种子.csv")
+    assert (tmp_path / "种子.csv").read_text("utf-8") == "http://menhu.example/\n"
+
+
 def test_the_archive_that_was_crawled_is_refused(tmp_path):
     run_demo(tmp_path)
     before = (tmp_path / ARCHIVE_NAME).read_bytes()
