@@ -60,7 +60,8 @@ def whole_crawl(task: str, scratch: Path) -> Path:
 
 def own_copy(task: str, scratch: Path, keywords: int | None = None) -> tuple[Path, Path]:
     """A copy of the whole crawl, and of the task's configuration in it. With fewer keywords, it has no ontology."""
-    folder = shutil.copytree(whole_crawl(task, Path(os.environ.get("CRAWLS", scratch))), scratch / task)
+    (crawls := Path(os.environ.get("CRAWLS", scratch))).mkdir(parents=True, exist_ok=True)
+    folder = shutil.copytree(whole_crawl(task, crawls), scratch / task)
     config = tomlkit.parse(task_file(task).read_text("utf-8")).unwrap()
     if keywords:
         config["topic"] = {"name": config["topic"]["name"], "keywords": config["topic"]["keywords"][:keywords]}
