@@ -109,6 +109,7 @@ def edit_and_rescore(page, expect):
     expect(page.locator(".came-in li")).to_have_text([re.compile("茂腔的唱法")])
     press(page, "Save and rescore")
     expect(page.get_by_role("treeitem", name="茂腔")).to_have_text("茂腔1")
+    expect(page.get_by_role("dialog")).to_have_count(0)  # until it closes, no key reaches the page behind it
     press(page, "Undo the last save")
     expect(page.locator("#toast")).to_contain_text("0 came in and 1 went out")
     expect(page.get_by_role("treeitem", name="茂腔")).to_have_count(0)
