@@ -12,11 +12,12 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from benchmarks.testweb import SHARED
 from semcrawl.api.starting import topic_from_examples
 from semcrawl.api.topics import load_topic, new_topic
 from semcrawl.records import Document
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "sogou-news.jsonl.xz"
+CORPUS = SHARED / "corpus" / "sogou-news.jsonl.xz"
 EXAMPLES = 20
 
 

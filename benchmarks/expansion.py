@@ -2,16 +2,14 @@
 
 import json
 import lzma
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.testweb import SHARED
 from semcrawl.records import Document
 from semcrawl.settings import Keyword, TopicSettings
 from semcrawl.shipped import shipped
 from semcrawl.topic import build_topic
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 # Model-written from each class's name alone, most central word first.
 KEYWORDS = {

@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import mean
 from time import process_time
 
+from benchmarks.testweb import SHARED
 from semcrawl.stages import finish
 from semcrawl.web.reading.page import read_page
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 Page = dict[str, str]
 
 

@@ -11,11 +11,12 @@ import aiohttp
 import httpx
 import uvloop
 
+from benchmarks.testweb import SHARED
 from semcrawl.settings import NetworkSettings
 from semcrawl.web.fetching import Fetcher
 from semcrawl.web.replay import ReplayTransport
 
-TESTWEB = [sys.executable, str(Path(__file__).resolve().parents[2] / "shared/testweb/testweb")]
+TESTWEB = [sys.executable, str(SHARED / "testweb" / "testweb")]
 NETWORK = NetworkSettings(allow_networks=["127.0.0.0/8"], proxy="")
 PARALLEL = 32
 ROUNDS = 5

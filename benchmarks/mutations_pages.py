@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 from time import process_time
 
-from benchmarks.extraction import SHARED
+from benchmarks.testweb import SHARED
 from semcrawl.fingerprints import band_keys, fingerprint
 from semcrawl.outcomes import Outcome
 from semcrawl.packing import SEPARATOR

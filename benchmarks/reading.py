@@ -11,7 +11,7 @@ from parsel import Selector
 from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
-from benchmarks.extraction import SHARED
+from benchmarks.testweb import SHARED
 from semcrawl.fingerprints import band_keys, fingerprint
 from semcrawl.records import Response
 from semcrawl.web.reading import read

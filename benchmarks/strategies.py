@@ -22,6 +22,7 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 
 from benchmarks.kept_pages import TESTWEB
+from benchmarks.testweb import TASKS
 from semcrawl.api.comparing import compare
 from semcrawl.config import load_config, override
 from semcrawl.frontier.strategies import BUILT_IN
@@ -35,8 +36,7 @@ from semcrawl.web.replay import ReplayTransport
 
 DOCS = Path(__file__).parents[1] / "docs"
 RUNS = DOCS / "strategies.csv"
-TASKS = ("campus-culture", "campus-medicine", "portal-culture", "portal-sports", "wiki-astronomy", "wiki-music")
-CHINESE_TASKS = TASKS[:4]
+CHINESE_TASKS = [task for task in TASKS if not task.startswith("wiki")]
 SEMANTIC = "semantic-pagerank"
 CLASSIC = ("bfs", "pagerank", "content-pagerank", SEMANTIC)  # from the task's own seed, these run without a cap
 FIGURES = ("harvest_at_r", "pages_to_50", "pages_to_80")

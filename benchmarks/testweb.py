@@ -5,7 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-TESTWEB = Path(__file__).resolve().parents[2] / "shared" / "testweb"
+SHARED = Path(__file__).resolve().parents[2] / "shared"  # outside data, beside the checkout
+TESTWEB = SHARED / "testweb"
 TASKS = sorted(task.stem for task in (TESTWEB / "tasks").glob("*.toml"))
 CRAWL = [sys.executable, "-m", "semcrawl", "crawl", "{config}", "--out", "{out}"]
 LONGEST_RUN = 900  # seconds

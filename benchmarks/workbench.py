@@ -18,12 +18,13 @@ import psutil
 
 from benchmarks.large_crawl import make_crawl
 from benchmarks.large_store import LIMIT_MS, QUERIES, writer_beside
+from benchmarks.testweb import SHARED
 from semcrawl.api.searching import update_index
 from semcrawl.api.workspace import begin_topic
 from semcrawl.store.database import holds_crawl
 from tests.workbench.support import workbench
 
-LARGE_ONTOLOGY = Path(__file__).resolve().parents[2] / "shared/ontologies/samples/xiangshan-culture.owl"
+LARGE_ONTOLOGY = SHARED / "ontologies/samples/xiangshan-culture.owl"
 FILTERS = [{}, {"concept": "戏曲"}, {"host": "site1.example"}, {"low": 0.9}, {"label": "unlabelled"}, {"offset": 2000}]
 Views = dict[str, Callable[[], object]]
 
