@@ -121,7 +121,7 @@ class Coordinator:
         self._start_errands()
         fetched = self._ledger.fetched  # seeds come first whatever is learned, so they need not wait for it
         window = min(self._concurrency, FIRST_WINDOW + max(fetched // self._window_growth, self._seeds - fetched - 1))
-        begun = []
+        begun: list[Attempt] = []
         while (
             self._flights.prompt < window
             and len(self._flights) < self._concurrency
@@ -133,7 +133,7 @@ class Coordinator:
             if priority < SUSPECT and is_less_suspect(self._flights.best_priority(), priority):
                 self._frontier.requeue(np.array([url_id]))  # a page on its way may bring better links
                 break
-            begun.append(self._begin(url_id, priority))
+            begun += self._begin(url_id, priority)
         self._ledger.explain(begun)
         if not self._probing and (witness := self._outage.witness_to_ask(now, idle=not self._flights.prompt)):
             self._probe(witness)
@@ -144,14 +144,15 @@ class Coordinator:
             self._ask_for_robots(f"{witness}/robots.txt", None)
             # The witnesses themselves may have died, so a host that has not failed yet is tried too.
             if self._outage.blocks_requests() and self._budget.has_room() and (taken := self._frontier.take()):
-                self._ledger.explain([self._begin(*taken)])
+                self._ledger.explain(self._begin(*taken))
         else:
             self._settle_doubts(*self._outage.excuse(witness))
 
     def _seconds_until_ready(self, url: str) -> float:
         return self._scheduler.seconds_until_ready(self._ledger.urls.host_id(host_of(url)))
 
-    def _begin(self, url_id: int, priority: float) -> Attempt:
+    def _begin(self, url_id: int, priority: float) -> list[Attempt]:
+        """Returns the attempt if it is now under way, and so still lacks its reasons."""
         attempt = self._ledger.attempt(url_id, priority)
         url, host = attempt.url, self._frontier.graph.host.values.item(url_id)
         origin = origin_of(url)
@@ -162,6 +163,7 @@ class Coordinator:
         elif permit is None or permit.expires_at < time.time():
             self._scheduler.hold(host)
             self._ask_for_robots(f"{origin}/robots.txt", attempt)
+            return [attempt]
         elif refusal := permit.refusal(url):
             self._pass_over(attempt, refusal)
         # A redirect, whose priority is infinite, may have asked for the twin.
@@ -170,7 +172,8 @@ class Coordinator:
         else:
             self._budget.reserve(attempt)
             self._start(Flight(self._ledger.job(attempt, permit.sitemaps), host, attempt))
-        return attempt
+            return [attempt]
+        return []
 
     def _pass_over(self, attempt: Attempt, visit: Visit) -> None:
         self._ledger.explain([attempt])

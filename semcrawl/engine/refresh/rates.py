@@ -11,7 +11,7 @@ from operator import attrgetter
 import numpy as np
 
 from semcrawl.frontier.columns import Array
-from semcrawl.frontier.graph import CONTEXT_SHARE, Graph, State
+from semcrawl.frontier.graph import Graph, State, scent_of
 from semcrawl.records import LinkRole
 from semcrawl.store.watches import Watch
 from semcrawl.visits import ALL_TERMS, Signals
@@ -66,7 +66,7 @@ def link_chances(graph: Graph, url: int, signals: Signals) -> Array:
     guess = signals.relevance * np.where(aside, ASIDE_SHARE, 1)
     group = signals.group
     share = (np.bincount(group, on_topic)[group] + OWN_VOICE * guess) / (np.bincount(group, tried)[group] + OWN_VOICE)
-    scent = np.maximum(signals.anchor, CONTEXT_SHARE * signals.context)[:, ALL_TERMS]
+    scent = scent_of(signals.anchor[:, ALL_TERMS], signals.context[:, ALL_TERMS], 0)
     chances: Array = 1 - (1 - scent) * (1 - share)
     return chances
 

@@ -64,7 +64,7 @@ class Evidence:
         self._word_count = strategy.column("word_count", np.uint8)
         self._anchor_worth = strategy.column("anchor_worth", np.uint8)
 
-    def word_share(self, urls: Ids | int) -> Array:
+    def word_share(self, urls: Ids) -> Array:
         """The weight of each word in a URL's anchor."""
         return _WORD_SHARE.take(self._word_count[urls], axis=0)
 

@@ -45,7 +45,7 @@ class Families:
         np.add.at(sizes, slots, 1)
         self._memory["families.facts"][slots, _SIZE] = np.minimum(np.log(sizes.take(slots)) / np.log(LARGE_FAMILY), 1)
 
-    def features(self, urls: Ids | int) -> Array:
+    def features(self, urls: Ids) -> Array:
         facts: Array = self._memory["families.facts"].take(self._slots.values.take(urls, axis=0), axis=0)
         return facts.reshape(*facts.shape[:-2], len(FEATURES))
 
